@@ -1,0 +1,1 @@
+"""Pure rules: no Flask, SQL, clock or global random."""
