@@ -1,0 +1,157 @@
+"""Exact answers about a level: steps left from any position, dead ends and optimal solutions."""
+
+import zlib
+from collections.abc import Callable, Iterator
+from itertools import combinations, pairwise
+
+import numpy as np
+
+from colosseum.games.sokoban.board import Level, Position
+from colosseum.games.sokoban.search import Search, Space, TooLarge
+from colosseum.games.sokoban.states import Numbering, States
+
+__all__ = ["Table", "TooLarge", "Winnable", "build_table", "solve"]
+
+
+class Winnable:
+    """The positions from which a level can still be solved, at one bit each."""
+
+    def __init__(self, numbering: Numbering, bits: bytes) -> None:
+        self._numbering = numbering
+        self._bits = bits
+
+    def __contains__(self, position: Position) -> bool:
+        state = self._numbering.state(position)
+        return state is not None and self._bits[state >> 3] >> (state & 7) & 1 == 1
+
+    @property
+    def nbytes(self) -> int:
+        return len(self._bits) + self._numbering.nbytes
+
+    def to_bytes(self) -> bytes:
+        return zlib.compress(self._bits, level=1)
+
+    @classmethod
+    def from_bytes(cls, level: Level, data: bytes) -> "Winnable":
+        """Raises ValueError if `data` is damaged, or the wrong size for `level`."""
+        states = States(level)
+        try:
+            bits = zlib.decompress(data)
+        except zlib.error as error:
+            raise ValueError("the stored positions are damaged") from error
+        if len(bits) != (states.count + 7) // 8:
+            raise ValueError("the stored positions belong to another level")
+        return cls(Numbering(states), bits)
+
+
+class Table:
+    """Every position's distance, in steps, from being solved."""
+
+    def __init__(self, search: Search) -> None:
+        self._search = search
+        self._space = search.space
+
+    def distance(self, position: Position) -> int | None:
+        """None where the position cannot be won."""
+        return self._search.depth_of(position)
+
+    def solution(self, position: Position) -> str | None:
+        """An optimal solution in LURD letters, with pushes in upper case."""
+        if self.distance(position) is None:
+            return None
+        return _spell(self._space.level, _descend(self._search, position, _successors))
+
+    def winnable(self) -> Winnable:
+        reached = self._search.marks[: self._space.states.count] > 0
+        return Winnable(self._space.numbering, np.packbits(reached, bitorder="little").tobytes())
+
+    def openings(self, steps: range) -> "Openings":
+        """The positions that take so many steps and have nothing standing on a node."""
+        return Openings(self._search, steps)
+
+
+class Openings:
+    """A lazy list of positions, in an order that depends on the level alone."""
+
+    def __init__(self, search: Search, steps: range) -> None:
+        self._space = space = search.space
+        is_node = np.array([cell in space.level.goals for cell in space.states.cells])
+        layouts = np.flatnonzero(~is_node.take(space.members).any(axis=0))
+        marks = search.marks.reshape(-1, space.width).take(layouts, axis=0)
+        found = np.flatnonzero((marks > steps.start) & (marks <= steps.stop) & ~is_node)
+        self._states = layouts[found // space.width] * space.width + found % space.width
+
+    def __len__(self) -> int:
+        return len(self._states)
+
+    def __getitem__(self, index: int) -> Position:
+        return self._space.position(self._states.item(index))
+
+
+def build_table(level: Level) -> Table:
+    """Raises TooLarge for a level with too many positions."""
+    search = _search_from_the_end(Space(level))
+    while len(search.frontier):
+        search.advance()
+    return Table(search)
+
+
+def solve(level: Level) -> str | None:
+    """An optimal solution in LURD letters, or None if there is none. Raises TooLarge.
+
+    Searches from both ends until they meet, which visits a small part of the whole table.
+    """
+    space = Space(level)
+    forward = Search(space, [level.start], backward=False)
+    backward = _search_from_the_end(space)
+    moved, other = forward, backward
+    while len(moved.frontier):
+        meetings = other.marks.take(moved.frontier).nonzero()[0]
+        if len(meetings):
+            middle = space.position(moved.frontier.item(meetings[0]))
+            first_half = _descend(forward, middle, _predecessors)[:0:-1]
+            return _spell(level, first_half + _descend(backward, middle, _successors))
+        if len(other.frontier) < len(moved.frontier):
+            moved, other = other, moved
+        moved.advance()
+    return None
+
+
+def _search_from_the_end(space: Space) -> Search:
+    layouts = combinations(sorted(space.level.goals), space.states.blocks)
+    solved = (Position(player, boxes) for boxes in layouts for player in space.states.cells)
+    return Search(space, solved, backward=True)
+
+
+def _descend(
+    search: Search, position: Position, neighbours: Callable[[Level, Position], Iterator[Position]]
+) -> list[Position]:
+    """A shortest chain from `position` to one of the search's sources."""
+    chain = [position]
+    for depth in reversed(range(search.depth_of(position) or 0)):
+        options = neighbours(search.space.level, chain[-1])
+        chain.append(next(option for option in options if search.depth_of(option) == depth))
+    return chain
+
+
+def _successors(level: Level, position: Position) -> Iterator[Position]:
+    return filter(None, (level.step(position, direction) for direction in level.offsets))
+
+
+def _predecessors(level: Level, position: Position) -> Iterator[Position]:
+    """Includes impossible ones, such as a player in a wall, which no search ever reaches."""
+    player, boxes = position
+    for offset in level.offsets.values():
+        yield Position(player - offset, boxes)
+        if player + offset in boxes:
+            pulled = sorted(player if box == player + offset else box for box in boxes)
+            yield Position(player - offset, tuple(pulled))
+
+
+def _spell(level: Level, chain: list[Position]) -> str:
+    letters = {offset: letter for letter, offset in level.offsets.items()}
+    moves = []
+    for before, after in pairwise(chain):
+        letter = letters[after.player - before.player]
+        moves.append(letter if before.boxes == after.boxes else letter.upper())
+    return "".join(moves)

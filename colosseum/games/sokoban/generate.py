@@ -1,0 +1,106 @@
+"""Makes proven maps: draw a room, build its table, and pick a start at the wanted distance."""
+
+from collections.abc import Set
+from dataclasses import replace
+from itertools import combinations, count
+from math import ceil
+
+from colosseum.games.dice import Dice
+from colosseum.games.sokoban.board import Level, Position
+from colosseum.games.sokoban.bots import deliveries, greedy_moves
+from colosseum.games.sokoban.distances import Table, build_table
+from colosseum.games.sokoban.rooms import SIDES, SIZE, draw_nodes, draw_room, neighbours, spread
+from colosseum.games.sokoban.states import live_cells
+from colosseum.games.sokoban.tiers import TIERS, Tier
+
+_STARTS_PER_ROOM = 12
+_MAX_STRAY = 2  # Floor further than this from the optimal route is filler.
+
+
+def generate(tier: int, seed: str) -> tuple[Level, Table]:
+    """The map of that tier and seed, the same on every installation, and its table."""
+    dice, spec = Dice("sokoban", tier, seed), TIERS[tier]
+    blocks, wanted = dice.choice(spec.blocks), dice.choice(spec.steps)
+    for failures in count():
+        room = _draw_store(dice, spec, blocks)
+        table = build_table(room)
+        slack = failures * len(spec.steps) // 25
+        steps = range(max(spec.steps.start, wanted - slack), wanted + 1)
+        if level := _furnish(dice, spec, room, table, steps):
+            return level, table
+    raise AssertionError
+
+
+def _draw_store(dice: Dice, spec: Tier, blocks: int) -> Level:
+    """A room in its solved state, with space to play but few enough positions to prove."""
+    while True:
+        floor = draw_room(dice, spec.floor)
+        nodes = floor and draw_nodes(dice, floor, blocks)
+        if floor and nodes and 3 * blocks < len(live_cells(floor, nodes, SIZE)) <= spec.max_live:
+            solved = Position(min(floor - nodes), tuple(sorted(nodes)))
+            return Level(SIZE, floor, nodes, frozenset(), solved)
+
+
+def _furnish(dice: Dice, spec: Tier, room: Level, table: Table, steps: range) -> Level | None:
+    """Add a start and traps that make the room a good puzzle, if a few tries find them."""
+    openings = table.openings(steps)
+    for _ in range(min(_STARTS_PER_ROOM, len(openings))):
+        level = replace(room, start=openings[dice.between(0, len(openings) - 1)])
+        solution = table.solution(level.start) or ""
+        route = level.goals.union(position.player for position in level.trail(solution))
+        if _has_filler(level.floor, route):
+            continue
+        if spec.beats_greed and _yields_to_greed(level, len(solution)):
+            continue
+        if spec.order_matters and not _order_matters(level, table):
+            continue
+        traps = _tempting_walls(level.floor, route, dice.choice(spec.traps))
+        if len(traps) in spec.traps:
+            # A trap is a wall to the search, so the table stays true.
+            return replace(level, floor=level.floor | traps, traps=traps)
+    return None
+
+
+def _has_filler(floor: Set[int], route: Set[int]) -> bool:
+    """Whether some floor is far from the route, or in an unused pocket behind a single cell."""
+    if max(spread(route, floor).values()) > _MAX_STRAY:
+        return True
+    unused = set(floor - route)
+    while unused:
+        patch = spread([min(unused)], unused)
+        if len({door for cell in patch for door in neighbours(cell, route)}) < 2:
+            return True
+        unused.difference_update(patch)
+    return False
+
+
+def _yields_to_greed(level: Level, optimal: int) -> bool:
+    *_, end = level.trail(greedy_moves(level, ceil(1.6 * optimal)))
+    return level.is_solved(end)
+
+
+def _order_matters(level: Level, table: Table) -> bool:
+    """Whether some block cannot go first: pushed alone, it reaches no node or ruins the map."""
+    return any(
+        all(table.distance(after) is None for _, after in deliveries(level, level.start, box))
+        for box in level.start.boxes
+    )
+
+
+def _tempting_walls(floor: Set[int], route: Set[int], limit: int) -> frozenset[int]:
+    """The walls that, if they were floor, would give the best short cuts along the route."""
+
+    def appeal(wall: int) -> tuple[int, int, int]:
+        ends = neighbours(wall, route)
+        walks = {end: spread([end], floor) for end in ends[:-1]}
+        detour = max((walks[a][b] for a, b in combinations(ends, 2)), default=0)
+        return detour, len(ends), wall
+
+    walls = {cell + side for cell in route for side in SIDES} - floor
+    # A trap with floor on opposite sides looks like a way through, not like a notch in the wall.
+    gaps = [wall for wall in walls if any({wall - s, wall + s} <= floor for s in (1, SIZE))]
+    traps: set[int] = set()
+    for wall in sorted(gaps, key=appeal, reverse=True):
+        if len(traps) < limit and not neighbours(wall, traps):
+            traps.add(wall)
+    return frozenset(traps)

@@ -1,0 +1,99 @@
+"""Empty rooms for the generator: an outline, the walls inside it, and the nodes.
+
+Sets of cells are sorted before the dice see them, so that no map depends on hash order.
+"""
+
+from collections.abc import Iterable, Set
+
+from colosseum.games.dice import Dice
+
+SIZE = 15
+SIDES = (-SIZE, SIZE, -1, 1)
+_AROUND = (*SIDES, -SIZE - 1, -SIZE + 1, SIZE - 1, SIZE + 1)
+_MAX_SPAN = 11
+
+
+def draw_room(dice: Dice, area: range) -> frozenset[int] | None:
+    """A connected, centred floor without dead ends, or None if this throw made no such room."""
+    floor = _outline(dice, round(dice.choice(area) * 1.15))
+    _add_walls(dice, floor)
+    if len(floor) not in area or not _is_tidy(floor):
+        return None
+    return _centred(floor)
+
+
+def draw_nodes(dice: Dice, floor: Set[int], count: int) -> frozenset[int] | None:
+    """Nodes side by side, in one store or two, as that is what makes blocks obstruct each other."""
+    # A node needs a run-up: a cell for the block and one behind it for the player.
+    spots = [c for c in sorted(floor) if any({c + s, c + 2 * s} <= floor for s in SIDES)]
+    second_store = dice.between(1, 2 * count)
+    nodes: set[int] = set()
+    while len(nodes) < count:
+        options = [cell for cell in spots if cell not in nodes]
+        if len(nodes) not in (0, second_store):
+            options = [cell for cell in options if neighbours(cell, nodes)]
+        if not options:
+            return None
+        nodes.add(dice.choice(options))
+    return frozenset(nodes)
+
+
+def neighbours(cell: int, cells: Set[int]) -> list[int]:
+    return [cell + side for side in SIDES if cell + side in cells]
+
+
+def spread(sources: Iterable[int], floor: Set[int]) -> dict[int, int]:
+    """The walking distance from the nearest source to each cell that can be reached."""
+    distances = dict.fromkeys(sources, 0)
+    queue = list(distances)
+    for cell in queue:
+        for side in SIDES:
+            if cell + side in floor and cell + side not in distances:
+                distances[cell + side] = distances[cell] + 1
+                queue.append(cell + side)
+    return distances
+
+
+def _outline(dice: Dice, area: int) -> set[int]:
+    """Overlapping halls. Two outlines in three are symmetric, by a mirror or by a half turn."""
+    span = min(_MAX_SPAN, 4 + area // 9)
+    width, height = dice.between(span - 1, span), dice.between(span - 2, span)
+    symmetry = dice.choice(("none", "mirror", "turn"))
+    floor: set[int] = set()
+    while len(floor) < min(area, width * height * 0.85):
+        wide, tall = dice.between(2, min(5, width)), dice.between(2, min(4, height))
+        left, top = dice.between(1, width - wide + 1), dice.between(1, height - tall + 1)
+        hall = _rectangle(left, top, wide, tall)
+        if floor and floor.isdisjoint(hall):
+            continue
+        floor |= hall
+        if symmetry != "none":
+            twin_top = top if symmetry == "mirror" else height + 2 - top - tall
+            floor |= _rectangle(width + 2 - left - wide, twin_top, wide, tall)
+    return floor
+
+
+def _rectangle(left: int, top: int, wide: int, tall: int) -> set[int]:
+    return {y * SIZE + x for y in range(top, top + tall) for x in range(left, left + wide)}
+
+
+def _add_walls(dice: Dice, floor: set[int]) -> None:
+    """Break up every open square of three by three with a pillar or a short straight wall."""
+    for cell in dice.shuffled(sorted(floor)):
+        if cell in floor and all(cell + offset in floor for offset in _AROUND):
+            side = dice.choice(SIDES)
+            wall = {cell + side * along for along in range(dice.between(1, 3))}
+            rest = floor - wall
+            beside = [near for part in wall for near in neighbours(part, rest)]
+            floor -= wall if all(len(neighbours(near, rest)) > 1 for near in beside) else {cell}
+
+
+def _is_tidy(floor: Set[int]) -> bool:
+    no_dead_ends = all(len(neighbours(cell, floor)) > 1 for cell in floor)
+    return no_dead_ends and len(spread([min(floor)], floor)) == len(floor)
+
+
+def _centred(floor: Set[int]) -> frozenset[int]:
+    rows, columns = zip(*(divmod(cell, SIZE) for cell in floor), strict=True)
+    down, right = ((SIZE - 1 - min(line) - max(line)) // 2 for line in (rows, columns))
+    return frozenset(cell + down * SIZE + right for cell in floor)
