@@ -1,6 +1,9 @@
-"""A solver too plain to be wrong, to check the real one against."""
+"""What the real solver is checked against: a search too plain to be wrong, and public levels."""
 
 from collections import deque
+from pathlib import Path
+
+import pytest
 
 
 def shortest(level, position):
@@ -19,3 +22,11 @@ def shortest(level, position):
                 seen.add(after)
                 queue.append((after, steps + 1))
     return None
+
+
+def shared_levels(name):
+    """The text of a public level file, which is kept beside the repository and not in it."""
+    path = Path(__file__).parents[3] / "shared" / "levels" / name
+    if not path.exists():
+        pytest.skip(f"../shared/levels/{name} is absent")
+    return path.read_text(encoding="utf-8-sig")
