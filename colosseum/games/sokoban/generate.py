@@ -2,8 +2,7 @@
 
 from collections.abc import Set
 from dataclasses import replace
-from itertools import combinations, count
-from math import ceil
+from itertools import combinations
 
 from colosseum.games.dice import Dice
 from colosseum.games.sokoban.board import Level, Position
@@ -14,21 +13,20 @@ from colosseum.games.sokoban.states import live_cells
 from colosseum.games.sokoban.tiers import TIERS, Tier
 
 _STARTS_PER_ROOM = 12
-_MAX_STRAY = 2  # Floor further than this from the optimal route is filler.
 
 
 def generate(tier: int, seed: str) -> tuple[Level, Table]:
     """The map of that tier and seed, the same on every installation, and its table."""
     dice, spec = Dice("sokoban", tier, seed), TIERS[tier]
     blocks, wanted = dice.choice(spec.blocks), dice.choice(spec.steps)
-    for failures in count():
+    shortest = wanted
+    while True:
         room = _draw_store(dice, spec, blocks)
         table = build_table(room)
-        slack = failures * len(spec.steps) // 25
-        steps = range(max(spec.steps.start, wanted - slack), wanted + 1)
-        if level := _furnish(dice, spec, room, table, steps):
+        if level := _furnish(dice, spec, room, table, range(shortest, wanted + 1)):
             return level, table
-    raise AssertionError
+        # Few rooms are deep enough for the top of a long tier, so each miss asks for 5% less.
+        shortest = max(spec.steps.start, shortest - len(spec.steps) // 20)
 
 
 def _draw_store(dice: Dice, spec: Tier, blocks: int) -> Level:
@@ -48,7 +46,7 @@ def _furnish(dice: Dice, spec: Tier, room: Level, table: Table, steps: range) ->
         level = replace(room, start=openings[dice.between(0, len(openings) - 1)])
         solution = table.solution(level.start) or ""
         route = level.goals.union(position.player for position in level.trail(solution))
-        if _has_filler(level.floor, route):
+        if _has_filler(level.floor, route, spec.max_stray):
             continue
         if spec.beats_greed and _yields_to_greed(level, len(solution)):
             continue
@@ -61,9 +59,9 @@ def _furnish(dice: Dice, spec: Tier, room: Level, table: Table, steps: range) ->
     return None
 
 
-def _has_filler(floor: Set[int], route: Set[int]) -> bool:
+def _has_filler(floor: Set[int], route: Set[int], max_stray: int) -> bool:
     """Whether some floor is far from the route, or in an unused pocket behind a single cell."""
-    if max(spread(route, floor).values()) > _MAX_STRAY:
+    if max(spread(route, floor).values()) > max_stray:
         return True
     unused = set(floor - route)
     while unused:
@@ -75,7 +73,8 @@ def _has_filler(floor: Set[int], route: Set[int]) -> bool:
 
 
 def _yields_to_greed(level: Level, optimal: int) -> bool:
-    *_, end = level.trail(greedy_moves(level, ceil(1.6 * optimal)))
+    """Whether the greedy bot wins when given more steps than any run is."""
+    *_, end = level.trail(greedy_moves(level, 2 * optimal))
     return level.is_solved(end)
 
 

@@ -4,18 +4,18 @@ Sets of cells are sorted before the dice see them, so that no map depends on has
 """
 
 from collections.abc import Iterable, Set
+from math import isqrt
 
 from colosseum.games.dice import Dice
 
 SIZE = 15
 SIDES = (-SIZE, SIZE, -1, 1)
 _AROUND = (*SIDES, -SIZE - 1, -SIZE + 1, SIZE - 1, SIZE + 1)
-_MAX_SPAN = 11
 
 
 def draw_room(dice: Dice, area: range) -> frozenset[int] | None:
     """A connected, centred floor without dead ends, or None if this throw made no such room."""
-    floor = _outline(dice, round(dice.choice(area) * 1.15))
+    floor = _outline(dice, round(dice.choice(area) * 1.15))  # Walls will take some back.
     _add_walls(dice, floor)
     if len(floor) not in area or not _is_tidy(floor):
         return None
@@ -56,8 +56,11 @@ def spread(sources: Iterable[int], floor: Set[int]) -> dict[int, int]:
 
 def _outline(dice: Dice, area: int) -> set[int]:
     """Overlapping halls. Two outlines in three are symmetric, by a mirror or by a half turn."""
-    span = min(_MAX_SPAN, 4 + area // 9)
-    width, height = dice.between(span - 1, span), dice.between(span - 2, span)
+    frame = int(area * dice.uniform(1.2, 1.7))
+    height = max(4, isqrt(frame) - dice.between(0, 2))
+    width = min(SIZE - 2, frame // height)
+    if dice.random() < 0.3:
+        width, height = height, width
     symmetry = dice.choice(("none", "mirror", "turn"))
     floor: set[int] = set()
     while len(floor) < min(area, width * height * 0.85):
@@ -84,13 +87,23 @@ def _add_walls(dice: Dice, floor: set[int]) -> None:
             side = dice.choice(SIDES)
             wall = {cell + side * along for along in range(dice.between(1, 3))}
             rest = floor - wall
-            beside = [near for part in wall for near in neighbours(part, rest)]
-            floor -= wall if all(len(neighbours(near, rest)) > 1 for near in beside) else {cell}
+            beside = (near for part in wall for near in neighbours(part, rest))
+            floor -= {cell} if any(_is_ragged(near, rest) for near in beside) else wall
 
 
 def _is_tidy(floor: Set[int]) -> bool:
-    no_dead_ends = all(len(neighbours(cell, floor)) > 1 for cell in floor)
-    return no_dead_ends and len(spread([min(floor)], floor)) == len(floor)
+    is_connected = len(spread([min(floor)], floor)) == len(floor)
+    return is_connected and not any(_is_ragged(cell, floor) for cell in floor)
+
+
+def _is_ragged(cell: int, floor: Set[int]) -> bool:
+    """Whether the cell is a dead end, or meets other floor through a crack between two corners."""
+    cracks = (
+        cell + down + across in floor and cell + down not in floor and cell + across not in floor
+        for down in (-SIZE, SIZE)
+        for across in (-1, 1)
+    )
+    return len(neighbours(cell, floor)) < 2 or any(cracks)
 
 
 def _centred(floor: Set[int]) -> frozenset[int]:

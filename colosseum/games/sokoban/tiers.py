@@ -1,5 +1,6 @@
 """The ladder of difficulty: what a generated map of each tier is made of."""
 
+from functools import partial
 from typing import NamedTuple
 
 
@@ -9,6 +10,7 @@ class Tier(NamedTuple):
     traps: range
     floor: range  # Cells that are safe to stand on.
     max_live: int  # Cells from which a block can reach a node. The cost of the proof hangs on it.
+    max_stray: int = 2  # Floor further than this from the optimal route is filler.
     beats_greed: bool = False
     order_matters: bool = False
 
@@ -17,11 +19,14 @@ def _span(low: int, high: int) -> range:
     return range(low, high + 1)
 
 
+_hard_tier = partial(Tier, beats_greed=True, order_matters=True)
+
+# Changing a number here changes that tier's map for every seed.
 TIERS: dict[int, Tier] = {
-    1: Tier(_span(1, 1), _span(3, 8), _span(0, 0), _span(12, 20), 20),
-    2: Tier(_span(1, 2), _span(9, 15), _span(0, 0), _span(18, 28), 28),
-    3: Tier(_span(2, 2), _span(16, 30), _span(1, 2), _span(26, 38), 30, True),
-    4: Tier(_span(3, 3), _span(31, 50), _span(2, 3), _span(34, 46), 30, True, True),
-    5: Tier(_span(4, 4), _span(51, 100), _span(2, 4), _span(40, 54), 30, True, True),
-    6: Tier(_span(5, 5), _span(101, 200), _span(3, 4), _span(46, 62), 30, True, True),
+    1: Tier(_span(1, 1), _span(3, 8), _span(0, 0), _span(16, 24), 24, max_stray=3),
+    2: Tier(_span(1, 2), _span(9, 15), _span(0, 0), _span(20, 30), 30),
+    3: Tier(_span(2, 2), _span(16, 30), _span(1, 2), _span(28, 42), 32, beats_greed=True),
+    4: _hard_tier(_span(3, 3), _span(31, 50), _span(2, 3), _span(36, 52), 34),
+    5: _hard_tier(_span(4, 4), _span(51, 100), _span(2, 4), _span(44, 60), 32),
+    6: _hard_tier(_span(5, 5), _span(101, 200), _span(3, 4), _span(50, 66), 30),
 }

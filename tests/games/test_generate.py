@@ -1,0 +1,203 @@
+import os
+import subprocess
+import sys
+from dataclasses import replace
+from functools import cache
+from math import ceil
+from pathlib import Path
+
+import pytest
+
+from colosseum.games.dice import Dice
+from colosseum.games.sokoban.board import Level
+from colosseum.games.sokoban.bots import greedy_moves, random_moves, safe_path
+from colosseum.games.sokoban.distances import build_table, solve
+from colosseum.games.sokoban.generate import generate
+from colosseum.games.sokoban.tiers import TIERS
+from tests.games.reference import shortest
+
+GOLDEN = Path(__file__).parent / "golden" / "ladder.txt"
+SAMPLES = {1: 30, 2: 30, 3: 30, 4: 20, 5: 12, 6: 5}
+SIDES = (-15, 15, -1, 1)
+
+every_tier = pytest.mark.parametrize("tier", TIERS)
+
+
+@cache
+def maps(tier):
+    """Levels with their optimal solutions."""
+    made = (generate(tier, str(seed)) for seed in range(SAMPLES[tier]))
+    return [(level, table.solution(level.start)) for level, table in made]
+
+
+def ladder():
+    pages = []
+    for tier in TIERS:
+        for seed, (level, solution) in enumerate(maps(tier)[:3]):
+            pages += [f"tier {tier}, seed {seed}: {solution}", *level.grid(level.start), ""]
+    return "\n".join(pages)
+
+
+def region(start, cells):
+    found, queue = {start}, [start]
+    for cell in queue:
+        fresh = {cell + side for side in SIDES} & cells - found
+        found |= fresh
+        queue += fresh
+    return found
+
+
+def wins(level, moves):
+    trail = list(level.trail(moves))
+    return level.is_solved(trail[-1]) and not any(map(level.is_trapped, trail))
+
+
+def budget(solution):
+    return ceil(1.6 * len(solution))
+
+
+def test_the_ladder_never_changes():
+    assert ladder() == GOLDEN.read_text()
+
+
+def test_a_map_does_not_depend_on_the_process_that_makes_it():
+    code = "from colosseum.games.sokoban.generate import generate as g; l = g(4, '雪')[0]"
+    output = subprocess.check_output(
+        [sys.executable, "-c", f"{code}; print(l.grid(l.start))"],
+        env=os.environ | {"PYTHONHASHSEED": "12345"},
+        cwd=Path(__file__).parents[2],
+        text=True,
+    )
+    level, _ = generate(4, "雪")
+    assert output.strip() == str(level.grid(level.start))
+
+
+@every_tier
+def test_maps_have_their_tiers_blocks_and_a_proven_optimum_in_range(tier):
+    for level, solution in maps(tier):
+        assert len(level.start.boxes) == len(level.goals) in TIERS[tier].blocks
+        assert len(solution) in TIERS[tier].steps
+        assert wins(level, solution)
+        optimum = shortest(level, level.start) if tier <= 3 else len(solve(level))
+        assert len(solution) == optimum
+
+
+def test_the_table_handed_back_is_the_finished_maps_own():
+    level, table = generate(4, "table")
+    assert table.winnable().to_bytes() == build_table(level).winnable().to_bytes()
+    assert all(table.distance(level.start._replace(player=trap)) is None for trap in level.traps)
+
+
+@every_tier
+def test_nothing_starts_on_a_node_or_a_trap(tier):
+    for level, _ in maps(tier):
+        assert (level.goals | level.traps).isdisjoint([level.start.player, *level.start.boxes])
+        assert Level.from_grid(level.grid(level.start)) == level
+
+
+@every_tier
+def test_rooms_are_centred_inside_a_ring_of_wall(tier):
+    for level, _ in maps(tier):
+        assert level.size == 15
+        for line in zip(*(divmod(cell, 15) for cell in level.floor), strict=True):
+            assert min(line) >= 1
+            assert max(line) <= 13
+            assert abs(min(line) + max(line) - 14) <= 1
+
+
+@every_tier
+def test_rooms_are_connected_without_stubs_or_unused_pockets(tier):
+    for level, solution in maps(tier):
+        safe = level.floor - level.traps
+        used = level.goals | {position.player for position in level.trail(solution)}
+        assert region(level.start.player, safe) == safe
+        for cell in safe:
+            beside = {cell + side for side in SIDES} & safe
+            assert len(beside) >= 2
+            assert all(region(near, safe - {cell}) & used for near in beside)
+
+
+@every_tier
+def test_maps_differ_and_spread_over_the_tiers_range(tier):
+    steps = TIERS[tier].steps
+    optima = [len(solution) for _, solution in maps(tier)]
+    assert len({level for level, _ in maps(tier)}) == SAMPLES[tier]
+    assert max(optima) - min(optima) >= len(steps) * 0.4
+
+
+@every_tier
+def test_traps_lie_beside_the_short_way_from_tier_3_up(tier):
+    for level, solution in maps(tier):
+        used = level.goals | {position.player for position in level.trail(solution)}
+        assert bool(level.traps) == (tier >= 3)
+        assert all(any(trap + side in used for side in SIDES) for trap in level.traps)
+
+
+def test_most_maps_would_be_shorter_straight_through_their_traps():
+    shorter = [
+        len(solve(replace(level, traps=frozenset()))) < len(solution) for level, solution in maps(4)
+    ]
+    assert sum(shorter) > len(shorter) / 2
+
+
+@pytest.mark.parametrize("tier", [3, 4, 5, 6])
+def test_neither_greed_nor_luck_wins_from_tier_3_up(tier):
+    dice, lucky = Dice("luck"), []
+    for level, solution in maps(tier):
+        assert not wins(level, greedy_moves(level, budget(solution)))
+        lucky += [wins(level, random_moves(level, budget(solution), dice)) for _ in range(40)]
+    assert sum(lucky) < len(lucky) / 100
+
+
+def can_go_first(level, table, box):
+    """Whether the block can reach a node, with the others untouched, and leave the map winnable."""
+    others = set(level.start.boxes) - {box}
+    seen, queue = {level.start}, [level.start]
+    for position in queue:
+        if not level.goals.isdisjoint(position.boxes):
+            return True
+        for after in {level.step(position, direction) for direction in "udlr"} - seen - {None}:
+            if others <= set(after.boxes) and table.distance(after) is not None:
+                seen.add(after)
+                queue.append(after)
+    return False
+
+
+@pytest.mark.parametrize("tier", [4, 5, 6])
+def test_some_block_cannot_go_first_from_tier_4_up(tier):
+    for level, _ in maps(tier):
+        table = build_table(level)
+        assert not all(can_go_first(level, table, box) for box in level.start.boxes)
+
+
+def test_a_lone_block_can_always_go_first():
+    for level, _ in maps(1):
+        assert can_go_first(level, build_table(level), *level.start.boxes)
+
+
+def test_the_greedy_bot_plays_one_block_perfectly():
+    for level, solution in maps(1):
+        moves = greedy_moves(level, budget(solution))
+        assert wins(level, moves)
+        assert len(moves) == len(solution)
+
+
+def test_bots_keep_to_the_budget_and_are_never_blocked():
+    for level, _ in maps(2) + maps(4):
+        for moves in (greedy_moves(level, 12), random_moves(level, 12, Dice("bot"))):
+            assert len(moves) <= 12
+            assert set(moves) <= set("udlr")
+            assert all(map(level.step, level.trail(moves), moves))
+
+
+def test_bots_stop_when_walled_in():
+    level = Level.from_grid(["#####", "#PB##", "###G#", "#####", "#####"])
+    assert greedy_moves(level, 9) == random_moves(level, 9, Dice()) == ""
+
+
+def test_a_safe_path_goes_around_traps_and_blocks():
+    level = Level.from_grid(["######", "#PT.G#", "#.B.##", "#...##", "####.#", "######"])
+    assert safe_path(level, level.start, 9) == "ddrruu"
+    assert safe_path(level, level.start, level.start.player) == ""
+    for trap_block_wall_or_cut_off in (8, 14, 0, 28):
+        assert safe_path(level, level.start, trap_block_wall_or_cut_off) is None
