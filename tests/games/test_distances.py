@@ -88,6 +88,10 @@ def test_a_solved_level_needs_no_moves():
     assert solve(walled("P*.")) == ""
 
 
+def test_a_room_packed_with_blocks_is_no_burden():
+    assert solve(walled("P" + "#" * 39, *["*" * 40] * 39)) == ""
+
+
 def test_a_level_with_fewer_live_cells_than_blocks_is_unsolvable():
     level = walled("PBB.", "####", "G###")
     assert solve(level) is None

@@ -29,9 +29,9 @@ class Space:
         self.numbering = Numbering(states)
         self.width = len(states.cells)
         # members[slot, layout] is the place of that block.
-        self.members = _layouts(states.live, states.blocks)
+        self.members = _layouts(states)
         # To move a block, lift it out of its layout and drop it into the remainder.
-        self.lifted = _remainders(self.members, states.live) * (states.live + 1)
+        self.lifted = _remainders(states, self.members) * (states.live + 1)
         self.dropped = self._invert_lifting()
         ahead = self.places(1)
         self.strides = np.where(ahead < 0, 0, ahead - np.arange(self.width))
@@ -134,24 +134,23 @@ def _remainder_count(states: States) -> int:
     return comb(states.live, max(states.blocks - 1, 0))
 
 
-def _layouts(live: int, blocks: int) -> NDArray[np.int16]:
-    """Every choice of `blocks` places out of `live`, one a column, in colexicographic order."""
-    members = np.empty((0, int(blocks <= live)), np.int16)
-    for slot in range(blocks):
+def _layouts(states: States) -> NDArray[np.int16]:
+    """Every layout's places, one layout a column, in the order of their numbers."""
+    members = np.empty((0, 1), np.int16)
+    for slot in range(states.blocks):
         # The choices below a highest place are the first so many of the shorter choices.
-        highest = np.arange(slot, live - blocks + slot + 1, dtype=np.int16)
-        counts = [comb(place, slot) for place in highest.tolist()]
+        highest = np.array(states.span(slot), np.int16)
+        counts = [comb(place, slot) for place in states.span(slot)]
         lower = np.hstack([members[:, :0], *(members[:, :count] for count in counts)])
         members = np.vstack((lower, highest.repeat(counts)))
     return members
 
 
-def _remainders(members: NDArray[np.int16], live: int) -> NDArray[np.int32]:
+def _remainders(states: States, members: NDArray[np.int16]) -> NDArray[np.int32]:
     """For each slot and layout, the number of the layout that is left without that block."""
 
     def weights(slot: int, rank: int) -> NDArray[np.int32]:
-        # The cap only touches places that this slot never holds.
-        by_place = [min(comb(place, rank), MAX_STATES) for place in range(live)]
+        by_place = [0] * slot + [comb(place, rank) for place in states.span(slot)]
         return np.array(by_place, np.int32).take(members[slot, :])
 
     remainders = np.zeros(members.shape, np.int32)

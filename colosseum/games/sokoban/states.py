@@ -25,6 +25,7 @@ class States:
     """A state is `layout * len(cells) + the player's place in cells`.
 
     A layout is a set of live cells that hold the blocks, numbered in colexicographic order.
+    A block's slot is its rank within the layout.
     Traps count as walls, since no solution touches one.
     """
 
@@ -38,15 +39,19 @@ class States:
         self.layouts = comb(self.live, self.blocks)
         self.count = self.layouts * len(self.cells)
 
+    def span(self, slot: int) -> range:
+        """The places that a layout's block in that slot can have, leaving room for the others."""
+        return range(slot, self.live - self.blocks + slot + 1)
+
 
 class Numbering:
     """Turns a position into its state in plain Python, which for one position beats numpy."""
 
     def __init__(self, states: States) -> None:
-        live, width = states.cells[: states.live], len(states.cells)
+        cells = states.cells
         self._places = states.places
         self._weights = [
-            {cell: comb(place, slot + 1) * width for place, cell in enumerate(live)}
+            {cells[place]: comb(place, slot + 1) * len(cells) for place in states.span(slot)}
             for slot in range(states.blocks)
         ]
 
