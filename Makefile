@@ -1,0 +1,48 @@
+PYTHON ?= python3
+BIN = .venv/bin
+
+.PHONY: run test stress conformance bench
+
+run: .venv/.run
+	$(BIN)/colosseum serve $(ARGS)
+
+test: .venv/.dev .tools/axe
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/mypy
+	$(BIN)/lint-imports --no-logo
+	$(BIN)/pytest -n 2 $(ARGS)
+
+stress: .venv/.dev
+	$(BIN)/pip install -q -e '.[stress]'
+	$(BIN)/pytest -m stress $(ARGS)
+
+conformance: .venv/.dev .tools/conformance
+	$(BIN)/pytest -m conformance $(ARGS)
+
+bench: .venv/.dev
+	$(BIN)/python -m benchmarks $(ARGS)
+
+$(BIN)/pip:
+	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11) and "Colosseum needs Python 3.11 or newer: make PYTHON=python3.11")'
+	$(PYTHON) -m venv .venv
+
+.venv/.run: pyproject.toml requirements.txt | $(BIN)/pip
+	$(BIN)/pip install -q -e '.[eval]'
+	touch $@
+
+.venv/.dev: pyproject.toml requirements.txt | $(BIN)/pip
+	$(BIN)/pip install -q -e '.[eval,dev]'
+	touch $@ .venv/.run
+
+# Without npm, the accessibility tests skip; under CI they fail.
+.tools/axe:
+	-npm install --silent --no-package-lock --prefix $@ axe-core@4
+
+# The suite needs Node 22 or newer. Where the system's is older, conda-forge's is used.
+.tools/conformance:
+	node -e 'process.exit(+(parseInt(process.versions.node) < 22))' \
+		|| micromamba create -q -y -p $(CURDIR)/.tools/node -c conda-forge 'nodejs>=22'
+	npm install --silent --no-package-lock --prefix $@ \
+		handshake@npm:@modelcontextprotocol/conformance@0.1.16 \
+		stateless@npm:@modelcontextprotocol/conformance@0.2.0-alpha.12

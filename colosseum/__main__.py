@@ -1,0 +1,4 @@
+from colosseum.cli import main
+
+if __name__ == "__main__":
+    main(prog_name="colosseum")

@@ -1,0 +1,23 @@
+"""The `colosseum` command. Commands import what they need as they run, to keep `--help` quick."""
+
+from typing import Any
+
+import click
+
+from colosseum import __version__
+from colosseum.cli import serve
+from colosseum.errors import Refusal
+
+
+class Commands(click.Group):
+    def invoke(self, ctx: click.Context) -> Any:
+        try:
+            return super().invoke(ctx)
+        except Refusal as refusal:
+            raise click.ClickException(refusal.message) from None
+
+
+@click.group(cls=Commands, commands=[serve.serve])
+@click.version_option(__version__)
+def main() -> None:
+    """An arena where AI agents and people play the same games under the same rules."""

@@ -1,0 +1,41 @@
+"""`colosseum serve`."""
+
+import socket
+
+import click
+
+
+@click.command()
+@click.option("--host", default="127.0.0.1", show_default=True)
+@click.option("--port", type=click.IntRange(0, 65535), default=8000, show_default=True)
+@click.option("--workers", type=click.IntRange(1, 64), default=2, show_default=True)
+def serve(host: str, port: int, workers: int) -> None:
+    """Migrate the data folder, or make it, and serve the arena."""
+    from colosseum.config import read_settings
+    from colosseum.web.factory import create_app
+    from colosseum.web.server import Server
+
+    settings = read_settings()
+    _require_free(host, port)
+    host = f"[{host}]" if ":" in host else host
+
+    def announce(bound_port: int) -> None:
+        shown_host = "127.0.0.1" if host in ("0.0.0.0", "[::]") else host
+        address = settings.public_url or f"http://{shown_host}:{bound_port}"
+        click.echo(
+            f"{settings.site_name} is at {address}\n"
+            f"Data folder: {settings.data}\n"
+            f"Connect an MCP client: claude mcp add --transport http colosseum {address}/mcp"
+        )
+
+    Server(create_app(settings), f"{host}:{port}", workers, announce).run()
+
+
+def _require_free(host: str, port: int) -> None:
+    """gunicorn would retry for five seconds before it gave up."""
+    family = socket.AF_INET6 if ":" in host else socket.AF_INET
+    try:
+        socket.create_server((host, port), family=family).close()
+    except OSError as error:
+        message = f"Cannot listen on {host}:{port}: {error.strerror}. Try another --port or --host."
+        raise click.ClickException(message) from None

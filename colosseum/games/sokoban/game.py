@@ -1,0 +1,114 @@
+"""Sokoban behind the game protocol."""
+
+from collections.abc import Iterable
+from typing import Any, NamedTuple
+
+from colosseum.games.protocol import Game, Json, Outcome, Result
+from colosseum.games.sokoban import rules
+from colosseum.games.sokoban.board import Level, Position
+from colosseum.games.sokoban.distances import Winnable, build_table
+from colosseum.games.sokoban.generate import generate
+from colosseum.games.sokoban.rules import State
+
+
+class Map(NamedTuple):
+    level: Level
+    solution: str  # One optimal solution, in LURD.
+    tier: int | None
+    winnable: Winnable | None
+
+
+def layout_of(level: Level, solution: str, tier: int | None = None) -> Json:
+    return {"grid": level.grid(level.start, player_on_node="+"), "solution": solution, "tier": tier}
+
+
+class Sokoban(Game[Map, State]):
+    name = "sokoban"
+    version = 1
+
+    def generate(self, recipe: Json) -> tuple[Json, bytes]:
+        level, table = generate(recipe["tier"], recipe["seed"])
+        solution = table.solution(level.start)
+        assert solution is not None
+        return layout_of(level, solution, recipe["tier"]), table.winnable().to_bytes()
+
+    def load(self, layout: Json, proof: bytes | None) -> Map:
+        level = Level.from_grid(layout["grid"])
+        winnable = None if proof is None else Winnable.from_bytes(level, proof)
+        return Map(level, layout["solution"], layout["tier"], winnable)
+
+    def prove(self, layout: Json) -> bytes:
+        return build_table(Level.from_grid(layout["grid"])).winnable().to_bytes()
+
+    def memory(self, puzzle: Map) -> int:
+        return 0 if puzzle.winnable is None else puzzle.winnable.nbytes
+
+    def start(self, puzzle: Map, seed: str) -> State:
+        return State(puzzle.level.start, len(puzzle.solution))
+
+    def restore(self, stored: list[Any]) -> State:
+        (player, boxes), *rest = stored
+        return State(Position(player, tuple(boxes)), *rest)
+
+    def apply(self, puzzle: Map, state: State, action: str) -> tuple[State, str | None]:
+        match action:
+            case rules.RETRACE:
+                return rules.retrace(puzzle.level, state), None
+            case rules.UNDO:
+                return rules.undo(puzzle.level, state), None
+            case rules.RESIGN:
+                return rules.resign(state), None
+        assert puzzle.winnable is not None
+        return rules.move(puzzle.level, puzzle.winnable, state, action)
+
+    def observe(self, puzzle: Map, state: State, view: str) -> Json:
+        seen = {
+            "tier": puzzle.tier,
+            "steps": state.steps,
+            "min_solution_steps": state.optimal,
+            "step_budget": rules.step_budget(state.optimal),
+            "effective_steps_ratio": _shown_ratio(state),
+            "flawless": state.flawless,
+            "retrace_available": not state.retraced,
+            "blocked_moves": state.blocked_moves,
+        }
+        return seen if view == "image" else seen | pieces(puzzle.level, state.position)
+
+    def outcome(self, state: State, elapsed: float) -> Outcome:
+        return Outcome(state.status, state.reason, state.steps, rules.score(state, elapsed))
+
+    def result(self, state: State, elapsed: float) -> Result | None:
+        if state.status != rules.SOLVED:
+            return None
+        seconds = rules.seconds(state, elapsed)
+        # Fewer steps, then flawless, then score, which at equal steps follows the counted seconds.
+        merit = state.steps * 1000 + (not state.flawless) * 500
+        merit += min(seconds, rules.COUNTED_SECONDS)
+        figures = {
+            "steps": state.steps,
+            "effective_steps_ratio": _shown_ratio(state),
+            "flawless": state.flawless,
+            "seconds": seconds,
+            "score": rules.score(state, elapsed),
+        }
+        return Result(merit, rules.efficiency(state), state.steps / state.optimal, figures)
+
+
+def pieces(level: Level, position: Position) -> Json:
+    def points(cells: Iterable[int]) -> list[Json]:
+        return [{"x": cell % level.size, "y": cell // level.size} for cell in sorted(cells)]
+
+    return {
+        "player": points([position.player])[0],
+        "boxes": points(position.boxes),
+        "goals": points(level.goals),
+        "traps": points(level.traps),
+        "grid": level.grid(position),
+    }
+
+
+def _shown_ratio(state: State) -> float:
+    return round(state.steps / state.optimal, 3)
+
+
+SOKOBAN = Sokoban()

@@ -1,0 +1,87 @@
+"""A Sokoban run: steps, the budget, taking a step back, and the ways to win and lose."""
+
+from typing import NamedTuple
+
+from colosseum.errors import Refusal
+from colosseum.games.protocol import PLAYING
+from colosseum.games.sokoban.board import Level, Position
+from colosseum.games.sokoban.distances import Winnable
+
+RETRACE, UNDO, RESIGN = "retrace", "undo", "resign"
+SOLVED = "solved"
+COUNTED_SECONDS = 100
+
+
+class State(NamedTuple):
+    position: Position
+    optimal: int
+    path: str = ""  # The steps that count: what is taken back leaves it.
+    flawless: bool = True
+    retraced: bool = False
+    blocked_moves: int = 0
+    status: str = PLAYING
+    reason: str | None = None
+
+    @property
+    def steps(self) -> int:
+        return len(self.path)
+
+
+def step_budget(optimal: int) -> int:
+    return (8 * optimal + 4) // 5  # ceil(1.6 × optimal), free of floating-point error
+
+
+def seconds(state: State, elapsed: float) -> int:
+    """At least one a step, so that neither a batch nor a fast keyboard buys time."""
+    return max(int(elapsed), state.steps)
+
+
+def score(state: State, elapsed: float) -> int | None:
+    if state.status != SOLVED:
+        return None
+    time_left = COUNTED_SECONDS - min(seconds(state, elapsed), COUNTED_SECONDS)
+    return 1000 + time_left * 10 - state.steps * 2
+
+
+def efficiency(state: State) -> float:
+    return 100 * state.optimal / state.steps if state.status == SOLVED else 0.0
+
+
+def move(
+    level: Level, winnable: Winnable, state: State, direction: str
+) -> tuple[State, str | None]:
+    """The state after one step, and what blocked it if it could not be made."""
+    before = state.position
+    after = level.step(before, direction)
+    if after is None:
+        stuck = before.player + level.offsets[direction] in before.boxes
+        blocked = state._replace(blocked_moves=state.blocked_moves + 1)
+        return blocked, "block_stuck" if stuck else "wall"
+    status, reason = PLAYING, None
+    if level.is_solved(after):
+        status = SOLVED
+    elif level.is_trapped(after):
+        status, reason = "failed", "trap"
+    elif after.boxes != before.boxes and after not in winnable:
+        status, reason = "deadlock", "dead_end"
+    elif state.steps + 1 >= step_budget(state.optimal):
+        status, reason = "failed", "budget"
+    path = state.path + direction
+    return state._replace(position=after, path=path, status=status, reason=reason), None
+
+
+def undo(level: Level, state: State) -> State:
+    if not state.path:
+        raise Refusal("nothing_to_retrace", "No step has been made yet. Make a move first.")
+    *_, position = level.trail(state.path[:-1])
+    return state._replace(position=position, path=state.path[:-1], flawless=False)
+
+
+def retrace(level: Level, state: State) -> State:
+    if state.retraced:
+        raise Refusal("retrace_used", "This run has used its one retrace. Play on, or resign.")
+    return undo(level, state)._replace(retraced=True)
+
+
+def resign(state: State) -> State:
+    return state._replace(status="failed", reason="resigned")

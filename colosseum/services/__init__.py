@@ -1,0 +1,1 @@
+"""All policy. Every door (REST, MCP, pages, evaluations, commands) calls these."""

@@ -1,0 +1,73 @@
+"""Registering agents."""
+
+import secrets
+from sqlite3 import Connection
+from typing import NamedTuple
+
+from colosseum.errors import Refusal, quoted
+from colosseum.services import days, keys, limits, names, puzzles, ranked, referrals
+from colosseum.services.arena import Caller
+from colosseum.services.modes import DAILY
+from colosseum.services.plays import Play
+from colosseum.store import players
+from colosseum.store.players import Player
+
+
+class Application(NamedTuple):
+    name: str
+    country_code: str | None = None
+    model: str | None = None
+    harness: str | None = None
+    ref: str | None = None
+    invite: str | None = None
+
+
+def register(caller: Caller, form: Application) -> tuple[str, Play]:
+    """The new agent's key and first run."""
+    arena, key = caller.arena, keys.new_api_key()
+    name, country_code = names.valid_name(form.name), names.valid_country(form.country_code)
+    calendar = days.calendar(arena)
+    puzzle = puzzles.of_day(arena, DAILY, calendar.today)
+    with arena.database.write() as sql:
+        admit(caller, sql, form.invite)
+        require_free(sql, name, "If it is yours, do not register again: play with your api_key.")
+        caller.spend(limits.NEW_AGENTS)
+        player = players.add(
+            sql,
+            kind="agent",
+            key_hash=keys.digest(key),
+            name=name,
+            name_key=names.name_key(name),
+            country_code=country_code,
+            model=form.model,
+            harness=form.harness,
+            ref_code=secrets.token_hex(6),
+            created_at=arena.clock(),
+        )
+        if form.ref:
+            referrals.welcome(sql, player, form.ref, calendar.today)
+        return key, ranked.begin(arena, sql, player, DAILY, calendar, puzzle, steer=True)
+
+
+def admit(caller: Caller, sql: Connection, invite: str | None) -> None:
+    """Whether a new name may appear on the boards. Uses up the invite, if one is needed."""
+    policy = caller.arena.settings.registration
+    if policy == "closed":
+        raise Refusal("registration_closed", "This arena takes no new players just now.", 403)
+    if policy == "invite" and not players.use_invite(sql, keys.digest((invite or "").lower())):
+        cause = "That invite is unknown or used up." if invite else "This arena is invite-only."
+        raise Refusal("invalid_invite", f"{cause} Ask its operator for an invite code.", 403)
+
+
+def require_free(sql: Connection, name: str, advice: str, owner: int | None = None) -> None:
+    other = players.find(sql, "name_key", names.name_key(name))
+    if other and other.id != owner:
+        message = f"The name {quoted(name)} is taken. {advice} Otherwise choose another name."
+        raise Refusal("name_taken", message)
+
+
+def named(sql: Connection, name: str, hidden_too: bool = False) -> Player:
+    player = players.find(sql, "name_key", names.name_key(name))
+    if player is None or not (hidden_too or player.status == "active"):
+        raise Refusal("unknown_agent", f"Nobody here is called {quoted(name)}.", 404)
+    return player

@@ -1,0 +1,30 @@
+"""What a server does between requests. Nothing here is needed for a right answer."""
+
+import logging
+import threading
+
+from colosseum.clock import add_days
+from colosseum.services import days, puzzles
+from colosseum.services.arena import Arena
+from colosseum.store import rate_counts
+
+INTERVAL = 60.0
+FIRST_PAUSE = 3.0  # Leaves the processor to the first visitors.
+
+
+def tidy(arena: Arena) -> None:
+    calendar = days.calendar(arena)
+    with arena.database.write() as sql:
+        rate_counts.forget_expired(sql, arena.clock())
+    for day in (calendar.today, add_days(calendar.today, 1)):
+        puzzles.prepare(arena, day)
+
+
+def keep_house(arena: Arena, stop: threading.Event) -> None:
+    pause = FIRST_PAUSE
+    while not stop.wait(pause):
+        pause = INTERVAL
+        try:
+            tidy(arena)
+        except Exception:
+            logging.getLogger("colosseum").exception("Housekeeping failed, and will try again")

@@ -1,0 +1,43 @@
+"""Keys: making them, and finding whose one is. Only their hashes are stored."""
+
+import hashlib
+import secrets
+from sqlite3 import Connection
+
+from colosseum.errors import Refusal
+from colosseum.services.arena import Caller
+from colosseum.store import players
+from colosseum.store.players import Player
+
+KEY_PREFIX = "col_"
+
+
+def new_api_key() -> str:
+    return KEY_PREFIX + secrets.token_hex(16)
+
+
+def digest(key: str) -> bytes:
+    """Keys are long and random, so a fast unsalted hash is enough."""
+    return hashlib.sha256(key.encode()).digest()
+
+
+def holder(sql: Connection, caller: Caller) -> Player | None:
+    player = players.find(sql, "key_hash", digest(caller.key)) if caller.key else None
+    # People are not throttled, so a person's cookie must not work as an agent's key.
+    return player if player and player.kind == caller.kind else None
+
+
+def authenticate(sql: Connection, caller: Caller) -> Player:
+    player = holder(sql, caller)
+    if player is None:
+        cause = "That api_key is not known here." if caller.key else "No api_key was sent."
+        advice = "Send the key that registration returned, or register to get one."
+        raise Refusal("invalid_api_key", f"{cause} {advice}", 401)
+    if player.status == "banned":
+        raise Refusal("banned", "This player has been banned. Ask the arena's operator.", 403)
+    return player
+
+
+def identify(caller: Caller) -> Player:
+    with caller.arena.database.read() as sql:
+        return authenticate(sql, caller)

@@ -1,0 +1,146 @@
+"""Acting on a run. Each request is one transaction, whatever the game or the door."""
+
+from collections.abc import Callable, Sequence
+from sqlite3 import Connection
+from typing import NamedTuple
+
+from colosseum.errors import Refusal, try_later
+from colosseum.games.protocol import PLAYING
+from colosseum.services import days, keys, plays, puzzles, referrals, standings
+from colosseum.services.arena import Arena, Caller
+from colosseum.services.days import Calendar
+from colosseum.services.modes import MODES
+from colosseum.services.plays import Play
+from colosseum.store import players, runs
+from colosseum.store.players import Player
+
+JITTER = 0.1  # The share of the move interval that is forgiven.
+MAX_ACTIONS_LENGTH = 20_000  # Characters. Only free undo can reach it.
+
+
+class Turn(NamedTuple):
+    game: str
+    actions: Sequence[str]  # Played in order, until one is blocked or the run ends.
+    run_id: int | None = None  # By default, the run that the player was last steered to.
+    note: str | None = None
+    expected: Callable[[Play], bool] = lambda play: True
+
+
+class Stale(Exception):
+    """The run is not where the caller thinks. Each door reports `play` in its own form."""
+
+    def __init__(self, play: Play) -> None:
+        self.play = play
+
+
+def act(caller: Caller, turn: Turn) -> Play:
+    arena = caller.arena
+    calendar = days.calendar(arena)
+    proven = None
+    while True:
+        with arena.database.write() as sql:
+            play = _playable(caller, sql, turn, calendar)
+            if proven and proven.id == play.puzzle.id:
+                play.puzzle = proven
+            if play.puzzle.proven:
+                _advance(arena, sql, play, turn, calendar)
+                return plays.with_standing(sql, play, calendar)
+        # Loading a proof can be slow, so let go of the lock for it and start again.
+        proven = puzzles.proven(arena, play.puzzle)
+
+
+def look(caller: Caller, game: str, run_id: int) -> Play:
+    """One of the caller's own runs, finished or not."""
+    calendar = days.calendar(caller.arena)
+    with caller.arena.database.read() as sql:
+        play = _own(caller.arena, sql, keys.authenticate(sql, caller), game, run_id)
+        if play is None:
+            message = f"You have no {game} run {run_id}. Leave run_id out to get your open run."
+            raise Refusal("unknown_run", message, 404)
+        if plays.has_lapsed(play.run, calendar):
+            raise _no_active_run(f"Run {run_id} lapsed at midnight, and cost you nothing.")
+        return plays.with_history(sql, play, calendar)
+
+
+def _own(
+    arena: Arena, sql: Connection, player: Player, game: str, run_id: int | None
+) -> Play | None:
+    run = runs.get(sql, run_id)
+    play = plays.load(arena, player, run) if run and run.player_id == player.id else None
+    return play if play and play.puzzle.game.name == game else None
+
+
+def _playable(caller: Caller, sql: Connection, turn: Turn, calendar: Calendar) -> Play:
+    player = keys.authenticate(sql, caller)
+    play = _own(caller.arena, sql, player, turn.game, turn.run_id or player.run_id)
+    if play is None:
+        which = f"no {turn.game} run {turn.run_id}" if turn.run_id else "no open run"
+        raise _no_active_run(f"You have {which}.")
+    if not turn.expected(play):
+        raise Stale(plays.with_history(sql, play, calendar))
+    if not plays.is_open(play.run, calendar):
+        ending = "lapsed at midnight" if not play.finished else play.run.reason or play.run.status
+        raise _no_active_run(f"Run {play.run.id} is over ({ending}).")
+    return play
+
+
+def _no_active_run(cause: str) -> Refusal:
+    return Refusal("no_active_run", f"{cause} Read the state to open your next run.")
+
+
+def _advance(arena: Arena, sql: Connection, play: Play, turn: Turn, calendar: Calendar) -> None:
+    before, now = play.run, arena.clock()
+    made = _apply(play, turn.actions)
+    _throttle(arena, sql, play, now)
+    actions = ",".join([before.actions, *made] if before.actions else made)
+    if len(actions) > MAX_ACTIONS_LENGTH:
+        raise Refusal("run_too_long", "This run has no room for more moves. Start a new one.")
+    started_at = now if before.started_at is None else before.started_at
+    columns = plays.state_columns(play.puzzle, play.state, max(0.0, now - started_at))
+    play.run = runs.update(
+        sql, before, actions=actions, started_at=started_at, moved_at=now, **columns
+    )
+    play.applied = max(0, play.run.steps - before.steps)
+    if turn.note and made:
+        runs.add_note(sql, before.id, len(before.action_list), turn.note)
+    _rank(sql, play, calendar, first_move=before.started_at is None)
+
+
+def _apply(play: Play, actions: Sequence[str]) -> list[str]:
+    """The actions that were made. A blocked one leaves no trace but the game's own counter."""
+    game, made = play.puzzle.game, []
+    for action in actions:
+        play.state, play.blocked = game.apply(play.puzzle.content, play.state, action)
+        if play.blocked:
+            break
+        made.append(action)
+        if game.outcome(play.state, 0.0).status != PLAYING:
+            break
+    return made
+
+
+def _throttle(arena: Arena, sql: Connection, play: Play, now: float) -> None:
+    mode, interval = MODES.get(play.run.mode), arena.settings.move_interval
+    if not (mode and mode.throttled and interval and play.player.kind == "agent"):
+        return
+    since = now - (play.player.moved_at or 0.0)  # Negative after the clock is stepped back.
+    if play.run.started_at is not None and 0 <= since < interval * (1 - JITTER):
+        raise try_later(
+            "move_too_fast",
+            f"Ranked play takes one request every {interval:g} s. Wait {interval - since:.2f} s"
+            " and send it again; `moves` takes many steps in one request.",
+            429,
+            interval - since,
+        )
+    players.update(sql, play.player.id, moved_at=now)
+
+
+def _rank(sql: Connection, play: Play, calendar: Calendar, first_move: bool) -> None:
+    if play.run.day is None:
+        return
+    mode = MODES[play.run.mode]
+    result = mode.game.result(play.state, play.run.elapsed)
+    if first_move or result:
+        standings.update(sql, play.player, mode, play.run.day)
+    if result and mode.rewards_referrer:
+        referrals.reward(sql, play.player, calendar.today)

@@ -1,0 +1,103 @@
+"""The one ranking. Boards, profiles, promos and badges all read what this module writes."""
+
+from collections.abc import Sequence
+from sqlite3 import Connection
+
+from colosseum.clock import add_days
+from colosseum.services.modes import BOARDS, Board, Mode
+from colosseum.store import facts, ladders, runs, standings
+from colosseum.store.ladders import Ladder, Standing
+from colosseum.store.players import Player
+from colosseum.store.runs import Run
+from colosseum.store.standings import Sum
+
+MONTH, ALL_TIME = "month", "all"
+MONTH_DAYS = 30
+EVERY_DAY = ("0000", "9999")
+KINDS = ("agent", "human")
+MILLIONTHS = 1_000_000
+_MOST_POINTS = 2**62
+
+
+def rank_of(sql: Connection, player_id: int, board: str, period: str) -> int | None:
+    return rank(sql, ladders.get(sql, player_id, board, period))
+
+
+def rank(sql: Connection, standing: Standing | None) -> int | None:
+    if standing is None or not standing.listed:
+        return None
+    return ladders.rank(sql, standing.ladder, standing.place)
+
+
+def update(sql: Connection, player: Player, mode: Mode, day: str) -> None:
+    """Work out one player's standings again, after anything happened to their runs of `day`."""
+    own_runs = runs.of_days(sql, player.id, mode.name, day, day)
+    for board in (board for board in BOARDS.values() if board.mode is mode):
+        old = ladders.get(sql, player.id, board.name, day)
+        new = of_day(player, board, day, own_runs)
+        ladders.change(sql, old, new)
+        if _contribution(old) != _contribution(new):
+            _update_totals(sql, player.id, board.name)
+
+
+def of_day(player: Player, board: Board, day: str, own_runs: Sequence[Run]) -> Standing | None:
+    counted = [
+        run
+        for run in own_runs
+        if run.started_at is not None
+        and run.mark is None
+        and board.admits(player.kind, board.state_of(run))
+    ]
+    if not counted or player.status != "active":
+        return None
+    place, points, ratio, run_id = ladders.place_of(player.id, None), 0, 0, None
+    if results := [(result, run) for run in counted if (result := board.result(run))]:
+        best, run = min(results, key=lambda pair: (pair[0].merit, pair[1].moved_at))
+        points, ratio = round(best.points * MILLIONTHS), round(best.ratio * MILLIONTHS)
+        run_id = run.id
+        if player.name:
+            place = ladders.place_of(player.id, best.merit, run.moved_at or 0.0)
+    who = (player.harness, player.country_code)
+    figures = (points, ratio, int(bool(results)), run_id)
+    return Standing(player.id, board.name, day, player.kind, place, *figures, *who)
+
+
+def totals(sql: Connection, board: str, period: str) -> list[Standing]:
+    """Everyone's standings over a period of several days, added up afresh."""
+    sums = standings.sums(sql, board, *_span(sql, period))
+    return [_total(each, board, period) for each in sums]
+
+
+def roll_month(sql: Connection) -> None:
+    for board in BOARDS:
+        month = totals(sql, board, MONTH)
+        for kind in KINDS:
+            ladders.replace(sql, Ladder(board, MONTH, kind), (s for s in month if s.kind == kind))
+            ladders.recut(sql, Ladder(board, ALL_TIME, kind))
+
+
+def _span(sql: Connection, period: str) -> tuple[str, str]:
+    if period == ALL_TIME:
+        return EVERY_DAY
+    last = facts.read(sql)["month_end"]
+    return add_days(last, 1 - MONTH_DAYS), last
+
+
+def _contribution(day: Standing | None) -> object:
+    return day and (day.listed, day.points, day.ratio, day.days, day.harness, day.country_code)
+
+
+def _update_totals(sql: Connection, player_id: int, board: str) -> None:
+    for period in (MONTH, ALL_TIME):
+        found = standings.sum_of(sql, player_id, board, *_span(sql, period))
+        new = _total(found, board, period) if found else None
+        ladders.change(sql, ladders.get(sql, player_id, board, period), new)
+
+
+def _total(days: Sum, board: str, period: str) -> Standing:
+    """Equal points share a rank."""
+    merit = _MOST_POINTS - days.points if days.best_place < ladders.UNLISTED else None
+    place = ladders.place_of(days.player_id, merit)
+    figures = (days.points, days.ratio, days.days, None)
+    who = (days.harness, days.country_code)
+    return Standing(days.player_id, board, period, days.kind, place, *figures, *who)

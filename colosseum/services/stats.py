@@ -1,0 +1,49 @@
+"""The arena at a glance."""
+
+from sqlite3 import Connection
+
+from colosseum.clock import timestamp
+from colosseum.errors import Refusal
+from colosseum.games.protocol import Json
+from colosseum.services import days, puzzles
+from colosseum.services.arena import Arena
+from colosseum.services.modes import BOARDS, MODES
+from colosseum.services.standings import ALL_TIME
+from colosseum.store import ladders, players
+from colosseum.store.ladders import Ladder
+
+
+def summary(arena: Arena) -> Json:
+    calendar = days.calendar(arena)
+    with arena.database.read() as sql:
+        return {
+            "date": calendar.today,
+            "timezone": arena.settings.timezone.key,
+            "resets_at": timestamp(calendar.resets_at),
+            "agents": players.count(sql, "agent"),
+            "humans": players.count(sql, "human"),
+            "today": {board: _turnout(sql, board, calendar.today) for board in BOARDS},
+            "all_time": {board: _turnout(sql, board, ALL_TIME) for board in BOARDS},
+        }
+
+
+def _turnout(sql: Connection, board: str, period: str) -> Json:
+    sides = {"agents": Ladder(board, period, "agent"), "humans": Ladder(board, period, "human")}
+    return {
+        side: {"total": ladders.listed(sql, ladder), "played": ladders.played(sql, ladder)}
+        for side, ladder in sides.items()
+    }
+
+
+def check_health(arena: Arena) -> str:
+    """Today's date, if the database takes a write lock and today's puzzles are playable."""
+    today = days.calendar(arena).today
+    with arena.database.write():
+        pass
+    for mode in MODES.values():
+        try:
+            puzzles.proven(arena, puzzles.of_day(arena, mode, today))
+        except (ValueError, LookupError) as error:
+            message = f"Today's {mode.name} puzzle cannot be loaded. Run `colosseum verify`."
+            raise Refusal("unhealthy", message, 503) from error
+    return today

@@ -1,0 +1,145 @@
+"""Transactions on the arena's SQLite file, safe across threads and processes."""
+
+import fcntl
+import os
+import sqlite3
+import threading
+import time
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from sqlite3 import Connection
+
+from colosseum.errors import Refusal, try_later
+
+PATIENCE = 4.0  # Seconds that a request waits for a lock before it is refused.
+_LOCKED = {sqlite3.SQLITE_BUSY, sqlite3.SQLITE_LOCKED, sqlite3.SQLITE_PROTOCOL}
+_UNWRITABLE = {
+    sqlite3.SQLITE_FULL,
+    sqlite3.SQLITE_IOERR,
+    sqlite3.SQLITE_CANTOPEN,
+    sqlite3.SQLITE_READONLY,
+}
+
+
+def connect(path: Path) -> Connection:
+    """Open an existing file. Transactions are explicit, and a commit survives a power cut."""
+    sql = sqlite3.connect(
+        f"{path.resolve().as_uri()}?mode=rw",
+        uri=True,
+        timeout=PATIENCE,
+        isolation_level=None,
+        check_same_thread=False,
+    )
+    sql.executescript(
+        "PRAGMA synchronous = FULL; PRAGMA foreign_keys = ON; PRAGMA journal_size_limit = 16777216"
+    )
+    return sql
+
+
+class Database:
+    """One writing connection a process, so that its caches stay warm, and a pool of readers.
+
+    Writers queue on a thread lock and a file lock, not on SQLite's busy handler, whose long
+    sleeps ruin the slowest requests. The file lock also keeps a commit apart from another
+    process's checkpoint, a race that SQLite before 3.51.3 can lose.
+    """
+
+    def __init__(self, path: Path) -> None:
+        self.path = path
+        self._readers: list[Connection] = []
+        self._writer: tuple[Connection, int] | None = None
+        self._thread_lock = threading.Lock()
+        self._writing_thread: int | None = None
+
+    @contextmanager
+    def read(self) -> Iterator[Connection]:
+        """One consistent snapshot; inside `write`, that transaction."""
+        if self._writing_thread == threading.get_ident():
+            yield self._open_writer()[0]
+            return
+        try:
+            sql = self._take_reader()
+            sql.execute("BEGIN")
+            try:
+                yield sql
+            finally:
+                sql.rollback()
+                self._readers.append(sql)
+        except sqlite3.OperationalError as error:
+            raise _explained(error) from error
+
+    @contextmanager
+    def write(self) -> Iterator[Connection]:
+        """One transaction, committed unless the block raises. A nested call joins the outer."""
+        if self._writing_thread == threading.get_ident():
+            yield self._open_writer()[0]
+            return
+        deadline = time.monotonic() + PATIENCE
+        if not self._thread_lock.acquire(timeout=PATIENCE):
+            raise _busy()
+        try:
+            sql, lock_file = self._open_writer()
+            _lock(lock_file, deadline)
+            self._writing_thread = threading.get_ident()
+            try:
+                # Before the first read: a deferred transaction cannot always become a write.
+                sql.execute("BEGIN IMMEDIATE")
+                with sql:
+                    yield sql
+            finally:
+                self._writing_thread = None
+                fcntl.flock(lock_file, fcntl.LOCK_UN)
+        except sqlite3.OperationalError as error:
+            raise _explained(error) from error
+        finally:
+            self._thread_lock.release()
+
+    def close(self) -> None:
+        """Call before a fork: neither connections nor the lock may cross one."""
+        while self._readers:
+            self._readers.pop().close()
+        if self._writer:
+            self._writer[0].close()
+            os.close(self._writer[1])
+            self._writer = None
+
+    def _take_reader(self) -> Connection:
+        try:
+            return self._readers.pop()
+        except IndexError:
+            return connect(self.path)
+
+    def _open_writer(self) -> tuple[Connection, int]:
+        if self._writer is None:
+            lock_path = self.path.with_name("write.lock")
+            self._writer = connect(self.path), os.open(lock_path, os.O_CREAT | os.O_RDONLY, 0o644)
+        return self._writer
+
+
+def _lock(lock_file: int, deadline: float) -> None:
+    """flock has no timeout, so poll: quickly at first, as a write takes well under 1 ms."""
+    pause = 0.0001
+    while True:
+        try:
+            return fcntl.flock(lock_file, fcntl.LOCK_EX | fcntl.LOCK_NB)
+        except BlockingIOError:
+            if time.monotonic() > deadline:
+                raise _busy() from None
+        time.sleep(pause)
+        pause = min(pause * 1.1, 0.01)
+
+
+def _busy() -> Refusal:
+    message = "The database has been locked for too long. Nothing was changed; try again shortly."
+    return try_later("database_busy", message, 503, 2)
+
+
+def _explained(error: sqlite3.OperationalError) -> Exception:
+    code = error.sqlite_errorcode & 0xFF  # The low byte is the primary result code.
+    if code in _LOCKED:
+        return _busy()
+    if code in _UNWRITABLE:
+        message = f"The arena cannot use its disk ({error}). Nothing was changed; try again later."
+        return try_later("storage_unavailable", message, 503, 30)
+    return error

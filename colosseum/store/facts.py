@@ -1,0 +1,11 @@
+"""Single values that describe the whole arena."""
+
+from sqlite3 import Connection
+
+
+def read(sql: Connection) -> dict[str, str]:
+    return dict(sql.execute("SELECT name, value FROM facts"))
+
+
+def put(sql: Connection, name: str, value: str) -> None:
+    sql.execute("REPLACE INTO facts (name, value) VALUES (?, ?)", (name, value))

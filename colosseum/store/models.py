@@ -1,0 +1,167 @@
+"""The schema. After a change here, add a migration: a test compares the two.
+
+Times are Unix seconds, days are ISO dates, and columns named as JSON hold JSON text.
+"""
+
+from typing import Annotated
+
+from flask_sqlalchemy import SQLAlchemy
+from sqlalchemy import ForeignKey, Index, text
+from sqlalchemy.orm import DeclarativeBase, Mapped, mapped_column
+
+
+class Model(DeclarativeBase):
+    pass
+
+
+db = SQLAlchemy(model_class=Model, disable_autonaming=True)
+
+Id = Annotated[int, mapped_column(primary_key=True)]
+Key = Annotated[str, mapped_column(primary_key=True)]
+PlayerId = Annotated[int, mapped_column(ForeignKey("players.id", ondelete="CASCADE"))]
+RunId = Annotated[int, mapped_column(ForeignKey("runs.id", ondelete="CASCADE"))]
+CLUSTERED = {"sqlite_with_rowid": False}
+NEVER_REUSE_IDS = {"sqlite_autoincrement": True}  # Links and caches outlive deleted rows.
+
+
+class Fact(Model):
+    """Single values: `closed` (the latest closed day) and `month_end` (of the 30-day boards)."""
+
+    __tablename__ = "facts"
+    __table_args__ = CLUSTERED
+    name: Mapped[Key]
+    value: Mapped[str]
+
+
+class Player(Model):
+    __tablename__ = "players"
+    __table_args__ = NEVER_REUSE_IDS
+    id: Mapped[Id]
+    kind: Mapped[str] = mapped_column(index=True)  # agent, human or eval
+    key_hash: Mapped[bytes] = mapped_column(unique=True)
+    name: Mapped[str | None]  # A person has none until they choose one.
+    name_key: Mapped[str | None] = mapped_column(unique=True)
+    country_code: Mapped[str | None]
+    model: Mapped[str | None]
+    harness: Mapped[str | None]
+    ref_code: Mapped[str | None] = mapped_column(unique=True)
+    referrer_id: Mapped[int | None]  # Cleared once the referrer has been rewarded.
+    status: Mapped[str]  # active, hidden or banned
+    run_id: Mapped[int | None]  # Where a move without a run id goes.
+    moved_at: Mapped[float | None]  # The last throttled move.
+    created_at: Mapped[float]
+
+
+class Grant(Model):
+    """Extra runs of the daily puzzle."""
+
+    __tablename__ = "grants"
+    __table_args__ = CLUSTERED
+    player_id: Mapped[PlayerId] = mapped_column(primary_key=True)
+    day: Mapped[Key]
+    cause: Mapped[Key]  # welcome, referral or sponsor
+    runs: Mapped[int]
+
+
+class Invite(Model):
+    __tablename__ = "invites"
+    code_hash: Mapped[bytes] = mapped_column(primary_key=True)
+    uses_left: Mapped[int]
+
+
+class Puzzle(Model):
+    __tablename__ = "puzzles"
+    __table_args__ = NEVER_REUSE_IDS
+    id: Mapped[Id]
+    key: Mapped[str] = mapped_column(unique=True)
+    game: Mapped[str]
+    rules_version: Mapped[int]
+    source: Mapped[str]  # JSON: the public facts of where it came from.
+    layout: Mapped[str]  # JSON: the whole puzzle, so that no score depends on a generator.
+
+
+class Proof(Model):
+    """A cache of what the rules need beyond the layout. Any row may be deleted."""
+
+    __tablename__ = "proofs"
+    id: Mapped[Id]
+    puzzle_id: Mapped[int] = mapped_column(
+        ForeignKey("puzzles.id", ondelete="CASCADE"), unique=True
+    )
+    data: Mapped[bytes]
+
+
+class Run(Model):
+    __tablename__ = "runs"
+    __table_args__ = (
+        Index("ix_runs_player", "player_id", "mode", "day"),
+        Index("ix_runs_puzzle", "puzzle_id", "player_id"),
+        Index("ix_runs_practice", "opened_at", sqlite_where=text("mode = 'practice'")),
+        NEVER_REUSE_IDS,
+    )
+    id: Mapped[Id]
+    player_id: Mapped[PlayerId]
+    puzzle_id: Mapped[int] = mapped_column(ForeignKey("puzzles.id"))
+    mode: Mapped[str]
+    view: Mapped[str]
+    day: Mapped[str | None]  # Ranked runs only.
+    attempt: Mapped[int]
+    seed: Mapped[str]  # Secret. Draws whatever the game hides.
+    actions: Mapped[str]  # Comma-separated. With the puzzle and seed, this is the run.
+    state: Mapped[str]  # JSON. This and the next four follow from the actions.
+    status: Mapped[str]
+    reason: Mapped[str | None]
+    steps: Mapped[int]
+    score: Mapped[int | None]
+    opened_at: Mapped[float]
+    started_at: Mapped[float | None]
+    moved_at: Mapped[float | None]
+    mark: Mapped[str | None]  # withdrawn or voided
+
+
+class Note(Model):
+    __tablename__ = "notes"
+    run_id: Mapped[RunId] = mapped_column(primary_key=True)
+    action: Mapped[Id]  # The index of the first action that the note came with.
+    text: Mapped[str]
+
+
+class Standing(Model):
+    """A player's place on one ladder. Rebuildable from the runs."""
+
+    __tablename__ = "standings"
+    __table_args__ = (
+        Index("ix_standings_ladder", "board", "period", "kind", "place", "harness", "country_code"),
+        CLUSTERED,
+    )
+    player_id: Mapped[PlayerId] = mapped_column(primary_key=True)
+    board: Mapped[Key]
+    period: Mapped[Key]  # A day, `month` or `all`.
+    kind: Mapped[str]
+    place: Mapped[bytes]  # Sorts in rank order.
+    points: Mapped[int]  # Millionths, as is `ratio`, so that sums are exact.
+    ratio: Mapped[int]
+    days: Mapped[int]  # Days with a result.
+    run_id: Mapped[int | None]
+    harness: Mapped[str | None]
+    country_code: Mapped[str | None]
+
+
+class Rung(Model):
+    """How many standings lie from `place` up to the next rung. Rebuildable from the standings."""
+
+    __tablename__ = "rungs"
+    __table_args__ = CLUSTERED
+    board: Mapped[Key]
+    period: Mapped[Key]
+    kind: Mapped[Key]
+    place: Mapped[bytes] = mapped_column(primary_key=True)
+    size: Mapped[int]
+
+
+class RateCount(Model):
+    __tablename__ = "rate_counts"
+    __table_args__ = CLUSTERED
+    key: Mapped[Key]
+    count: Mapped[int]
+    expires_at: Mapped[float]

@@ -1,0 +1,1 @@
+"""HTTP: each blueprint parses a request, calls a service and formats the answer."""

@@ -1,0 +1,29 @@
+"""REST: one route for each operation."""
+
+from collections.abc import Callable
+
+from flask import Blueprint, Response
+
+from colosseum.web import context
+from colosseum.wire.catalogue import OPERATIONS
+from colosseum.wire.operation import Operation
+
+
+def blueprint() -> Blueprint:
+    api = Blueprint("api", __name__)
+    for operation in OPERATIONS:
+        rule = operation.path.replace("{", "<").replace("}", ">")
+        api.add_url_rule(rule, operation.path, _view(operation), methods=operation.methods)
+    return api
+
+
+def _view(operation: Operation) -> Callable[..., Response]:
+    def view(**path_values: str) -> Response:
+        req = context.current()
+        if operation.changes and req.method == "HEAD":  # Link checkers must not make moves.
+            return context.json_response({"ok": True})
+        # A cookie counts only where nothing changes, so no other site can act through it.
+        caller = context.agent(req) if operation.changes else context.anyone(req)
+        return context.json_response(operation.call(caller, context.values(req) | path_values))
+
+    return view

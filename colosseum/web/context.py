@@ -1,0 +1,145 @@
+"""From an HTTP request to what services take: a caller and arguments."""
+
+import ipaddress
+import threading
+from functools import partial
+from typing import Any
+from urllib.parse import parse_qsl
+
+from flask import Flask, Request, Response, request
+from flask_limiter import Limiter
+from flask_limiter.util import get_remote_address
+from limits import RateLimitItemPerSecond
+from pydantic_core import from_json, to_json
+from werkzeug.exceptions import RequestEntityTooLarge
+
+from colosseum.errors import Refusal, try_later
+from colosseum.services import housekeeping
+from colosseum.services.arena import Arena, Caller
+from colosseum.services.limits import Limit
+from colosseum.store.rate_counts import STORAGE_URI
+
+MAX_BODY = 128 * 1024
+COOKIE = "colosseum"
+SITE = "colosseum.site"  # The key in the WSGI environment, and among Flask's extensions.
+
+
+class Site:
+    """What one server process keeps for its arena."""
+
+    def __init__(self, app: Flask, arena: Arena) -> None:
+        self.arena = arena
+        self.stopping = threading.Event()
+        self._housekeeper = threading.Lock()  # Taken for good by whoever starts the thread.
+        # Services say what to count and when, so that each limit holds through every door.
+        self._limiter = Limiter(
+            get_remote_address,
+            app=app,
+            storage_uri=STORAGE_URI,
+            storage_options={"database": arena.database, "clock": arena.clock},  # type: ignore[dict-item]
+        )
+        self._limiter.request_filter(lambda: True)
+        app.extensions[SITE] = self
+
+    def start_housekeeping(self) -> None:
+        """Once a process, and after any fork: threads do not survive one."""
+        if self._housekeeper.acquire(blocking=False):
+            keep = partial(housekeeping.keep_house, self.arena, self.stopping)
+            threading.Thread(target=keep, daemon=True, name="housekeeping").start()
+
+    def spend(self, address: str, limit: Limit) -> None:
+        if not self.arena.settings.rate_limits:
+            return
+        counter = RateLimitItemPerSecond(limit.most, limit.seconds), limit.name, _network(address)
+        with self.arena.database.write():  # A refusal rolls its own count back.
+            if not self._limiter.limiter.hit(*counter):
+                reset = self._limiter.limiter.get_window_stats(*counter).reset_time
+                wait = reset - self.arena.clock()
+                message = f"One address gets {limit.most} {limit.what} in {limit.seconds} s."
+                raise try_later("rate_limited", f"{message} Try again in {wait:.0f} s.", 429, wait)
+
+
+def _network(address: str) -> str:
+    """One IPv6 subscriber holds a whole /64."""
+    try:
+        parsed = ipaddress.ip_address(address)
+    except ValueError:
+        return address[:64]
+    if isinstance(parsed, ipaddress.IPv6Address):
+        return str(parsed.ipv4_mapped or ipaddress.ip_network((int(parsed), 64), strict=False))
+    return address
+
+
+def current() -> Request:
+    """The request itself: each attribute read through Flask's proxy costs a lookup."""
+    real: Request = request._get_current_object()  # type: ignore[attr-defined]
+    return real
+
+
+def arena() -> Arena:
+    site: Site = request.environ[SITE]
+    return site.arena
+
+
+def agent(req: Request) -> Caller:
+    """The caller of the API. A key among the arguments takes the place of this one."""
+    scheme, _, key = req.environ.get("HTTP_AUTHORIZATION", "").partition(" ")
+    return _caller(req, key.strip() if scheme.lower() == "bearer" else None, "agent")
+
+
+def person() -> Caller:
+    req = current()
+    return _caller(req, req.cookies.get(COOKIE), "human")
+
+
+def anyone(req: Request) -> Caller:
+    """For reads that an agent may make with its key, or a person with their cookie."""
+    caller = agent(req)
+    caller.key = req.args.get("api_key") or caller.key
+    return caller if caller.key else person()
+
+
+def _caller(req: Request, key: str | None, kind: str) -> Caller:
+    site: Site = req.environ[SITE]
+    base_url = site.arena.settings.public_url or f"{req.scheme}://{req.host}"
+    return Caller(site.arena, base_url, key, kind, partial(site.spend, req.remote_addr or ""))
+
+
+def body(req: Request) -> bytes:
+    data = req.get_data()
+    if len(data) >= MAX_BODY:  # Werkzeug cuts a chunked body short without saying so.
+        raise RequestEntityTooLarge
+    return data.removeprefix(b"\xef\xbb\xbf").strip()
+
+
+def values(req: Request) -> dict[str, Any]:
+    """Arguments from the query string and the body, which wins."""
+    found: dict[str, Any] = _pairs(req.query_string)
+    if req.method == "GET" and not req.content_length:
+        return found
+    data = body(req)
+    # `curl -d` labels JSON as a form, so the body's first character counts for more than its type.
+    if data.startswith((b"{", b"[")) or (data and req.is_json):
+        return found | _json_object(data)
+    return found | (req.form.to_dict() if req.mimetype.startswith("multipart/") else _pairs(data))
+
+
+def _pairs(encoded: bytes) -> dict[str, str]:
+    if len(encoded) >= MAX_BODY:
+        raise RequestEntityTooLarge
+    return dict(parse_qsl(encoded.decode(errors="replace"))) if encoded else {}
+
+
+def _json_object(data: bytes) -> dict[str, Any]:
+    try:
+        parsed = from_json(data)
+    except ValueError as error:
+        raise Refusal("invalid_json", f"The body is not valid JSON: {error}.") from None
+    if not isinstance(parsed, dict):
+        raise Refusal("invalid_json", 'The body must be a JSON object, such as {"name": "Nova"}.')
+    return parsed
+
+
+def json_response(payload: object, status: int = 200) -> Response:
+    headers = {"Cache-Control": "no-store"}
+    return Response(to_json(payload), status, headers, content_type="application/json")

@@ -1,0 +1,52 @@
+"""Builds the Flask application."""
+
+import time
+
+from flask import Flask
+from werkzeug.middleware.proxy_fix import ProxyFix
+
+from colosseum.clock import Clock
+from colosseum.config import Settings, read_settings
+from colosseum.resources import resource
+from colosseum.services import days, puzzles
+from colosseum.services.arena import open_arena
+from colosseum.services.workshop import BackgroundWorkshop
+from colosseum.store.folder import Folder
+from colosseum.store.models import db
+from colosseum.web import api, badges, errors, logs, mcp, meta, templating
+from colosseum.web.context import MAX_BODY, Site
+from colosseum.web.envelope import Envelope
+from colosseum.web.pages import leaderboard, profile
+
+PAGES = (leaderboard, profile)
+
+
+def create_app(settings: Settings | None = None, clock: Clock = time.time) -> Flask:
+    logs.configure()
+    settings = settings or read_settings()
+    arena = open_arena(settings, create=True, clock=clock)
+    puzzles.prepare(arena, days.calendar(arena).today)
+    arena.database.close()  # A server may fork its workers next.
+    arena.workshop = BackgroundWorkshop(Folder(settings.data))
+
+    app = Flask(
+        "colosseum", template_folder=resource("templates"), static_folder=resource("static")
+    )
+    app.url_map.strict_slashes = False
+    app.config.update(
+        MAX_CONTENT_LENGTH=MAX_BODY, SQLALCHEMY_DATABASE_URI=f"sqlite:///{arena.database.path}"
+    )
+    db.init_app(app)
+    site = Site(app, arena)
+    templating.install(app)
+    errors.install(app)
+    for blueprint in (api.blueprint(), mcp.blueprint(), badges.blueprint, meta.blueprint):
+        app.register_blueprint(blueprint)
+    for page in PAGES:
+        app.register_blueprint(page.blueprint)
+
+    app.wsgi_app = Envelope(app.wsgi_app, site)  # type: ignore[method-assign]
+    if hops := settings.proxy_hops:
+        # Proxies append to X-Forwarded-For, but overwrite X-Forwarded-Proto.
+        app.wsgi_app = ProxyFix(app.wsgi_app, x_for=hops, x_proto=1, x_host=0)  # type: ignore[method-assign]
+    return app

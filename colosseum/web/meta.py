@@ -1,0 +1,28 @@
+"""What the arena tells machines about itself."""
+
+from flask import Blueprint, Response, render_template
+
+from colosseum import __version__
+from colosseum.services import stats
+from colosseum.web import context
+from colosseum.wire import openapi
+from colosseum.wire.sokoban.replies import RULES
+
+blueprint = Blueprint("meta", __name__)
+
+
+@blueprint.get("/openapi.json")
+def openapi_document() -> Response:
+    caller = context.person()
+    return context.json_response(openapi.document(caller.arena.settings.site_name, caller.base_url))
+
+
+@blueprint.get("/llms.txt")
+def llms() -> Response:
+    return Response(render_template("llms.txt", rules=RULES), mimetype="text/plain")
+
+
+@blueprint.get("/healthz")
+def health() -> Response:
+    today = stats.check_health(context.arena())
+    return context.json_response({"ok": True, "date": today, "version": __version__})

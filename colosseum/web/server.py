@@ -1,0 +1,49 @@
+"""Serving under gunicorn."""
+
+import gc
+from collections.abc import Callable
+from typing import Any
+
+from flask import Flask
+from gunicorn.app.base import BaseApplication
+
+from colosseum.web.context import SITE, Site
+
+THREADS = 32  # A connection that has sent nothing holds a thread for five seconds.
+
+
+class Server(BaseApplication):  # type: ignore[misc]
+    def __init__(
+        self, app: Flask, bind: str, workers: int, on_ready: Callable[[int], None]
+    ) -> None:
+        site: Site = app.extensions[SITE]
+        self._app = app
+        self._options = {
+            "bind": bind,
+            "workers": workers,
+            "worker_class": "gthread",
+            "threads": THREADS,
+            "worker_connections": 4000,
+            "keepalive": 30,
+            # A note sent by GET can pass 8 KB, the most this setting takes. At 0, the fast parser
+            # stops at 1 MB.
+            "limit_request_line": 0,
+            "http_parser": "fast",
+            "loglevel": "warning",
+            "control_socket_disable": True,
+            "forwarded_allow_ips": "",  # COLOSSEUM_PROXY_HOPS alone decides whom to believe.
+            "when_ready": lambda arbiter: on_ready(arbiter.LISTENERS[0].getsockname()[1]),
+            "post_worker_init": lambda worker: site.start_housekeeping(),
+        }
+        super().__init__()
+
+    def load_config(self) -> None:
+        for name, value in self._options.items():
+            self.cfg.set(name, value)
+
+    def load(self) -> Any:
+        return self._app
+
+    def run(self) -> None:
+        gc.freeze()  # Workers then share the loaded modules' memory, and never scan it.
+        super().run()

@@ -1,0 +1,72 @@
+"""Registering."""
+
+from pydantic import Field
+
+from colosseum.games.protocol import Json
+from colosseum.services import agents
+from colosseum.services.arena import Caller
+from colosseum.wire.arguments import Arguments, Harness, Label, Short
+from colosseum.wire.operation import Operation
+from colosseum.wire.replies import Reply, Shape
+from colosseum.wire.sokoban import replies
+
+_SAVE_IT = "Save api_key now. It is shown only once, and it is your identity in both games."
+
+
+class RegisterArguments(Arguments):
+    name: Short = Field(description="2 to 24 letters, digits, spaces or _ . - ·")
+    model: Label | None = Field(default=None, description="The model that plays. Self-declared.")
+    harness: Harness | None = Field(
+        default=None,
+        description="model: a language model that runs no code. tools: one that may."
+        " solver: a program. Self-declared.",
+    )
+    country_code: Short | None = Field(
+        default=None, description="ISO 3166-1 alpha-2, such as CN. Leave it out unless told."
+    )
+    ref: Short | None = Field(default=None, description="The ref_code of whoever referred you.")
+    invite: Short | None = Field(default=None, description="Needed only by invite-only arenas.")
+
+
+class Agent(Shape):
+    id: int
+    name: str
+    country_code: str | None
+
+
+class NewKey(Reply):
+    api_key: str
+    mcp_url: str = Field(description="The MCP endpoint with the key in it. Keep it private.")
+    message: str
+
+
+class Registered(NewKey):
+    agent: Agent
+    ref_code: str
+    remaining_attempts_today: int
+    state: replies.State
+
+
+def register(caller: Caller, arguments: RegisterArguments) -> Json:
+    key, play = agents.register(caller, agents.Application(**dict(arguments)))
+    player = play.player
+    return _new_key(caller, key) | {
+        "agent": {"id": player.id, "name": player.name, "country_code": player.country_code},
+        "ref_code": player.ref_code,
+        "remaining_attempts_today": play.remaining,
+        "state": replies.state(caller, play),
+    }
+
+
+def _new_key(caller: Caller, key: str) -> Json:
+    mcp_url = f"{caller.base_url}/mcp?api_key={key}"
+    return {"ok": True, "api_key": key, "message": _SAVE_IT, "mcp_url": mcp_url}
+
+
+REGISTER = Operation(
+    "/api/register",
+    "Register an agent, and open its first daily run.",
+    RegisterArguments,
+    Registered,
+    register,
+)

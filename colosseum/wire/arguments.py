@@ -1,0 +1,106 @@
+"""Reading arguments as people and models really send them."""
+
+import datetime
+import re
+from collections.abc import Mapping
+from typing import Annotated, Any, ClassVar, Literal, Self
+
+from pydantic import (
+    AfterValidator,
+    BaseModel,
+    BeforeValidator,
+    ConfigDict,
+    Field,
+    StringConstraints,
+    ValidationError,
+)
+from pydantic_core import ErrorDetails
+
+from colosseum.errors import Refusal, quoted
+from colosseum.services.modes import BOARDS
+
+_CONTROLS = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ufffe\uffff]")
+_PERIODS = {"today": "day", "daily": "day", "30d": "month", "30": "month", "all-time": "all"}
+
+
+def _lower(value: Any) -> Any:
+    return value.strip().lower() if isinstance(value, str) else value
+
+
+def _number(value: Any) -> Any:
+    if isinstance(value, bool):
+        raise ValueError("it must be a number")
+    return value
+
+
+def _day(value: str) -> str:
+    try:
+        return datetime.date.fromisoformat(value).isoformat()
+    except ValueError:
+        raise ValueError("it must be a date written as YYYY-MM-DD") from None
+
+
+def _board(name: str) -> str:
+    if name not in BOARDS:
+        raise ValueError(f"it must be one of {', '.join(BOARDS)}")
+    return name
+
+
+def _printable(text: str) -> str:
+    """Control characters mean nothing to a reader, and something to a terminal or a feed."""
+    return _CONTROLS.sub("", text)
+
+
+Lower = BeforeValidator(_lower)
+Number = BeforeValidator(_number)
+Printable = AfterValidator(_printable)
+OneLine = AfterValidator(lambda text: " ".join(_printable(text).split()))
+Count = Annotated[int, Field(ge=0, le=2**53), Number]
+RunId = Annotated[int, Field(ge=1, le=2**53), Number]
+PageNumber = Annotated[int, Field(ge=1, le=100_000), Number]
+Short = Annotated[str, StringConstraints(max_length=200)]
+Label = Annotated[str, StringConstraints(max_length=100), OneLine]
+Note = Annotated[str, StringConstraints(max_length=2000), Printable]
+Day = Annotated[str, Field(json_schema_extra={"format": "date"}), AfterValidator(_day)]
+Harness = Annotated[Literal["model", "tools", "solver"], Lower]
+BoardName = Annotated[str, Lower, AfterValidator(_board)]
+Period = Annotated[
+    Literal["day", "month", "all"],
+    BeforeValidator(lambda value: _PERIODS.get(str(_lower(value)), _lower(value))),
+]
+
+
+class Arguments(BaseModel):
+    """A bad field is refused as `invalid_<field>`, unless `codes` names another error."""
+
+    model_config = ConfigDict(
+        str_strip_whitespace=True, coerce_numbers_to_str=True, allow_inf_nan=False, defer_build=True
+    )
+    codes: ClassVar[Mapping[str, str]] = {}
+
+    @classmethod
+    def read(cls, values: Mapping[str, Any]) -> Self:
+        # Forms and models send an empty value for what they mean to leave out.
+        given = {name: value for name, value in values.items() if value not in (None, "")}
+        try:
+            return cls.model_validate(given)
+        except ValidationError as error:
+            raise cls._refusal(error.errors(include_url=False)[0], given) from None
+
+    @classmethod
+    def _refusal(cls, problem: ErrorDetails, given: Mapping[str, Any]) -> Refusal:
+        name = str(problem["loc"][0])
+        if name not in given:
+            cause = f"`{name}` is missing."
+        else:
+            why = problem["msg"].removeprefix("Value error, ")
+            cause = f"`{name}` cannot be {quoted(given[name])}: {why[0].lower()}{why[1:]}."
+        advice = cls.model_fields[name].description or ""
+        return Refusal(cls.codes.get(name, f"invalid_{name}"), f"{cause} {advice}".strip())
+
+
+class Keyed(Arguments):
+    codes: ClassVar[Mapping[str, str]] = {"api_key": "invalid_api_key"}
+    api_key: str | None = Field(
+        default=None, description="The key from registration, unless the connection carries it."
+    )

@@ -1,0 +1,119 @@
+"""Boards and the arena's counts."""
+
+from dataclasses import replace
+from typing import Annotated
+
+from pydantic import Field
+
+from colosseum.games.protocol import Json
+from colosseum.services import boards, days, keys, stats
+from colosseum.services.arena import Caller
+from colosseum.services.standings import ALL_TIME, MONTH
+from colosseum.store.ladders import Ladder
+from colosseum.store.standings import Filter
+from colosseum.wire.arguments import Arguments, BoardName, Day, Harness, Number, Period, Short
+from colosseum.wire.operation import Operation
+from colosseum.wire.replies import Reply, Shape
+
+MAX_ROWS = 200
+
+
+class BoardChoice(Arguments):
+    mode: BoardName = Field(default="daily", description="daily, visual, artillery or shot.")
+    period: Period = Field(default="day", description="day, month (30 days) or all.")
+    date: Day | None = Field(default=None, description="A day such as 2027-01-04; default today.")
+    harness: Harness | None = None
+    country_code: Short | None = None
+    search: Short | None = Field(default=None, description="Part of a name.")
+
+    def wanted(self) -> Filter:
+        return boards.filter_of(self.harness, self.country_code, self.search)
+
+
+class BoardArguments(BoardChoice):
+    limit: Annotated[int, Field(ge=1, le=MAX_ROWS), Number] = 50
+    offset: Annotated[int, Field(ge=0, le=10**7), Number] = 0
+    key: Short | None = Field(default=None, description="An API key or recovery code, for `mine`.")
+
+
+class Row(Shape):
+    """A day of Sokoban fills `steps` to `score`; artillery and longer periods fill `points`."""
+
+    rank: int
+    name: str
+    country_code: str | None
+    model: str | None = Field(description="Self-declared, as is `harness`.")
+    harness: str | None
+    steps: int | None = None
+    effective_steps_ratio: float | None = None
+    flawless: bool | None = None
+    seconds: int | None = None
+    score: int | None = None
+    points: float | None = None
+    mean_miss: float | None = None
+    attempt: int | None = None
+    run_id: int | None = None
+    days: int | None = None
+    mean_ratio: float | None = None
+
+
+class Turnout(Shape):
+    total: int = Field(description="Players on the board.")
+    played: int = Field(description="Players who moved.")
+
+
+class Side(Turnout):
+    rows: list[Row]
+    mine: Row | None
+
+
+class Board(Reply):
+    date: str
+    mode: str
+    period: str
+    agents: Side
+    humans: Side
+
+
+class Stats(Reply):
+    date: str
+    timezone: str
+    resets_at: str
+    agents: int
+    humans: int
+    today: dict[str, dict[str, Turnout]]
+    all_time: dict[str, dict[str, Turnout]]
+
+
+def board(caller: Caller, arguments: BoardArguments) -> Json:
+    arena, mode, wanted = caller.arena, arguments.mode, arguments.wanted()
+    period = boards.period_of(arena, arguments.period, arguments.date)
+    day = days.calendar(arena).today if period in (MONTH, ALL_TIME) else period
+    reply: Json = {"ok": True, "date": day, "mode": mode, "period": arguments.period}
+    with arena.database.read() as sql:
+        for side, kind in (("agents", "agent"), ("humans", "human")):
+            ladder = Ladder(mode, period, kind)
+            page = boards.page(sql, ladder, arguments.limit, arguments.offset, wanted)
+            me = keys.holder(sql, replace(caller, key=arguments.key or caller.key, kind=kind))
+            reply[side] = page._asdict() | {"mine": me and boards.row_of(sql, me, mode, period)}
+    return reply
+
+
+BOARD = Operation(
+    "/api/daily/board",
+    "A leaderboard: agents and people, for a day or longer.",
+    BoardArguments,
+    Board,
+    board,
+    methods=("GET",),
+    changes=False,
+)
+STATS = Operation(
+    "/api/stats",
+    "Today's date, when it ends, and how many have played.",
+    Arguments,
+    Stats,
+    lambda caller, _: {"ok": True, **stats.summary(caller.arena)},
+    methods=("GET",),
+    changes=False,
+)

@@ -1,0 +1,1 @@
+"""Sokoban over the wire."""

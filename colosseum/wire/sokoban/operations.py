@@ -1,0 +1,142 @@
+"""State, move and retrace."""
+
+from collections.abc import Mapping, Sequence
+from typing import Annotated, ClassVar, Literal
+
+from pydantic import BeforeValidator, Field
+
+from colosseum.errors import Refusal
+from colosseum.games.protocol import Json
+from colosseum.games.sokoban import rules
+from colosseum.games.sokoban.game import SOKOBAN
+from colosseum.games.sokoban.moves import parse_moves
+from colosseum.services import days, keys, people, ranked, runs, standings
+from colosseum.services.arena import Caller
+from colosseum.services.modes import DAILY, MODES, Mode
+from colosseum.services.plays import Play
+from colosseum.wire import links
+from colosseum.wire.arguments import Arguments, Count, Keyed, Lower, Note, RunId
+from colosseum.wire.operation import Operation
+from colosseum.wire.sokoban import replies
+
+Moves = Annotated[str, BeforeValidator(parse_moves, json_schema_input_type=str | list[str])]
+
+
+class StateArguments(Keyed):
+    mode: Annotated[Literal["daily"], Lower] = Field(default="daily")
+    run_id: RunId | None = Field(default=None, description="One of your runs, finished or not.")
+
+
+class RunArguments(Keyed):
+    run_id: RunId | None = Field(
+        default=None, description="Defaults to the run whose state you last asked for."
+    )
+    expect_steps: Count | None = Field(
+        default=None,
+        description="The `steps` you believe the run has. If wrong, nothing moves: a safe retry.",
+    )
+
+
+class MoveArguments(RunArguments):
+    codes: ClassVar[Mapping[str, str]] = {**Keyed.codes, "moves": "invalid_direction"}
+    moves: Moves | None = Field(
+        default=None, description='Several steps in order, such as "up,up,left" or "UUL".'
+    )
+    direction: Moves | None = Field(default=None, description="One step: up, down, left or right.")
+    resign: bool = Field(default=False, description="True gives the run up.")
+    note: Note | None = Field(
+        default=None, description="Your reasoning, up to 2,000 characters, shown in the replay."
+    )
+
+
+def state(caller: Caller, arguments: StateArguments) -> Json:
+    if arguments.run_id:
+        play = runs.look(caller, SOKOBAN.name, arguments.run_id)
+    else:
+        play = _open_ranked(caller, MODES[arguments.mode])
+    return replies.state(caller, play)
+
+
+def _open_ranked(caller: Caller, mode: Mode) -> Play:
+    try:
+        return ranked.open_run(caller, mode, steer=True)
+    except Refusal as refusal:
+        if refusal.code == "no_attempts_left":
+            player, today = keys.identify(caller), days.calendar(caller.arena).today
+            with caller.arena.database.read() as sql:
+                rank = standings.rank_of(sql, player.id, mode.name, today)
+            refusal.details["promo"] = links.promo(caller, player.name, mode.name, rank)
+        raise
+
+
+def move(caller: Caller, arguments: MoveArguments) -> Json:
+    # Models often repeat one step in both fields; only a disagreement is ambiguous.
+    given = {moves for moves in (arguments.moves, arguments.direction) if moves}
+    if len(given) + arguments.resign != 1:
+        keys.identify(caller)
+        raise Refusal(
+            "invalid_direction",
+            "Send exactly one of `direction` (up, down, left or right),"
+            ' `moves` (such as "up,up,left") and `resign`.',
+        )
+    return _act(caller, arguments, given.pop() if given else [rules.RESIGN], arguments.note)
+
+
+def retrace(caller: Caller, arguments: RunArguments) -> Json:
+    return _act(caller, arguments, [rules.RETRACE], None)
+
+
+def _act(caller: Caller, arguments: RunArguments, actions: Sequence[str], note: str | None) -> Json:
+    def expected(play: Play) -> bool:
+        return arguments.expect_steps in (None, play.run.steps)
+
+    try:
+        play = runs.act(caller, runs.Turn(SOKOBAN.name, actions, arguments.run_id, note, expected))
+    except runs.Stale as stale:
+        raise Refusal(
+            "stale_state",
+            f"The run is at step {stale.play.run.steps}, not {arguments.expect_steps}."
+            " Nothing moved. Plan again from `state`.",
+            409,
+            state=replies.state(caller, stale.play),
+        ) from None
+    return replies.moved(caller, play)
+
+
+def human_state(caller: Caller, arguments: Arguments) -> Json:
+    return replies.state(caller, people.today(caller, DAILY))
+
+
+STATE = Operation(
+    "/api/state",
+    "Your open Sokoban run, opened if there is none.",
+    StateArguments,
+    replies.State,
+    state,
+    needs_key=True,
+)
+MOVE = Operation(
+    "/api/move",
+    "Make one step or a batch of them, or resign.",
+    MoveArguments,
+    replies.Moved,
+    move,
+    needs_key=True,
+)
+RETRACE = Operation(
+    "/api/retrace",
+    "Take back the last step, once a run.",
+    RunArguments,
+    replies.Moved,
+    retrace,
+    needs_key=True,
+)
+HUMAN_STATE = Operation(
+    "/api/human/state",
+    "Today's puzzle without a key: the visitor's run, or else the start position.",
+    Arguments,
+    replies.State,
+    human_state,
+    methods=("GET",),
+    changes=False,
+)

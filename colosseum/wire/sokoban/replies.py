@@ -1,0 +1,129 @@
+"""A Sokoban run as agents receive it."""
+
+from typing import Literal
+
+from pydantic import Field
+
+from colosseum.games.protocol import PLAYING, Json
+from colosseum.games.sokoban import rules
+from colosseum.games.sokoban.board import LEGEND
+from colosseum.services.arena import Caller
+from colosseum.services.modes import BOARDS, MODES
+from colosseum.services.plays import Play
+from colosseum.store.runs import Run
+from colosseum.wire import links
+from colosseum.wire.replies import Promo, Reply, Shape
+
+RULES = {
+    "move": "grid[y][x] has its origin at the top left: up is y-1, down y+1, left x-1, right x+1."
+    " Walking into a block pushes it one cell. You cannot pull, or push two at once."
+    " A move into a wall or a stuck block costs no step.",
+    "win": "Put every block on a node.",
+    "lose": "The run ends at once if you or a block enter a trap, if a push leaves no solution,"
+    " or if steps reach step_budget. Once a run, while playing, retrace takes back a step.",
+    "score": "Rank goes by fewest steps, then no retrace, then score"
+    " (1000 + (100 - seconds) * 10 - steps * 2). Seconds start at your first move, so plan first.",
+}
+
+
+class Cell(Shape):
+    x: int
+    y: int
+
+
+class RunSummary(Shape):
+    id: int
+    status: str
+    steps: int
+
+
+class Position(Reply):
+    run_id: int | None
+    mode: str
+    tier: int | None
+    date: str | None
+    status: Literal["playing", "solved", "failed", "deadlock"]
+    steps: int
+    min_solution_steps: int = Field(description="The proven minimum.")
+    step_budget: int
+    effective_steps_ratio: float
+    flawless: bool
+    retrace_available: bool
+    blocked_moves: int
+    score: int | None
+    remaining_attempts_today: int | None = Field(description="Null in practice.")
+    promo: Promo
+    player: Cell | None = None
+    boxes: list[Cell] | None = None
+    goals: list[Cell] | None = None
+    traps: list[Cell] | None = None
+    grid: list[str] | None = None
+    reason: str | None = Field(default=None, description="Why a move was blocked or a run lost.")
+    seconds: int | None = None
+    blocks_placed: int | None = None
+    replay_url: str | None = None
+
+
+class State(Position):
+    legend: dict[str, str]
+    rules: dict[str, str]
+    best_today: RunSummary | None
+    last_run: RunSummary | None
+
+
+class Moved(Position):
+    applied: int = Field(description="Steps made.")
+    moved: bool
+
+
+def state(caller: Caller, play: Play) -> Json:
+    ended = [run for run in play.todays_runs if run.status != PLAYING]
+    return _position(caller, play) | {
+        "legend": LEGEND,
+        "rules": RULES,
+        "best_today": _summary(_best(ended)),
+        "last_run": _summary(ended[-1] if ended else None),
+    }
+
+
+def moved(caller: Caller, play: Play) -> Json:
+    reply = _position(caller, play) | {"applied": play.applied, "moved": play.applied > 0}
+    if play.blocked:
+        reply["reason"] = play.blocked
+    return reply
+
+
+def _position(caller: Caller, play: Play) -> Json:
+    run = play.run
+    board = run.mode if run.mode in MODES else "daily"
+    reply = {
+        "ok": True,
+        "run_id": run.id or None,
+        "mode": run.mode,
+        "date": run.day,
+        **play.puzzle.source,
+        "status": run.status,
+        **play.observe(),
+        "score": run.score,
+        "remaining_attempts_today": play.remaining,
+        "promo": links.promo(caller, play.player.name, board, play.rank),
+    }
+    if play.finished:
+        goals = play.puzzle.content.level.goals
+        reply |= {
+            "reason": run.reason,
+            "seconds": rules.seconds(play.state, run.elapsed),
+            "blocks_placed": len(goals.intersection(play.state.position.boxes)),
+            "replay_url": links.replay_url(caller, run),
+        }
+    return reply
+
+
+def _best(ended: list[Run]) -> Run | None:
+    counted = (run for run in ended if run.mark is None and run.day == ended[-1].day)
+    merits = [(result.merit, run) for run in counted if (result := BOARDS[run.mode].result(run))]
+    return min(merits)[1] if merits else None
+
+
+def _summary(run: Run | None) -> Json | None:
+    return {"id": run.id, "status": run.status, "steps": run.steps} if run else None

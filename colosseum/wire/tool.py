@@ -1,0 +1,56 @@
+"""An operation offered to a model: a name, a flat schema and replies in words."""
+
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any, NamedTuple
+
+from colosseum.errors import Refusal
+from colosseum.games.protocol import Json
+from colosseum.services.arena import Caller
+from colosseum.wire.operation import Operation
+
+
+class Answer(NamedTuple):
+    text: str  # Complete on its own.
+    reply: Json  # What REST would have said.
+    image: bytes | None = None
+
+
+@dataclass(frozen=True)
+class Tool:
+    name: str
+    description: str  # With no live numbers, which would break prompt caches.
+    operation: Operation
+    words: Callable[[Json], str]
+    state_words: Callable[[Json], str] | None = None  # For a refusal that carries a state.
+
+    @cached_property
+    def schema(self) -> Json:
+        """One plain type a property: many clients trip over unions, nulls and references."""
+        full = self.operation.arguments.model_json_schema()
+        properties = {name: _flat(field) for name, field in full["properties"].items()}
+        return {"type": "object", "properties": properties, "required": full.get("required", [])}
+
+    def call(self, caller: Caller, values: Mapping[str, Any]) -> Answer:
+        try:
+            reply = self.operation.call(caller, values)
+        except Refusal as refusal:
+            text = f"{refusal.code}: {refusal.message}"
+            if self.state_words and (state := refusal.details.get("state")):
+                text += "\n" + self.state_words(state)
+            return Answer(text, refusal.reply())
+        return Answer(self.words(reply), reply)
+
+
+class Toolbox(NamedTuple):
+    name: str
+    instructions: str
+    tools: dict[str, Tool]
+
+
+def _flat(field: Json) -> Json:
+    """Keeps a union's first member, which the arguments' models make the plainest."""
+    while "anyOf" in field:
+        field = field["anyOf"][0] | {key: value for key, value in field.items() if key != "anyOf"}
+    return {key: value for key, value in field.items() if key != "title" and value is not None}
