@@ -17,6 +17,7 @@ from colosseum.services.workshop import Workshop
 from colosseum.store import backup, schema
 from colosseum.store.database import Database
 from colosseum.store.folder import Folder
+from colosseum.store.group_commit import GroupCommit
 
 if TYPE_CHECKING:
     from colosseum.services.days import Calendar
@@ -29,6 +30,7 @@ PUZZLE_CACHE_BYTES = 48 * 2**20
 class Arena:
     settings: Settings
     database: Database
+    group_commit: GroupCommit
     secret: bytes = field(repr=False)
     clock: Clock
     occupancy: IO[bytes]
@@ -79,7 +81,8 @@ def open_arena(settings: Settings, create: bool = False, clock: Clock = time.tim
     except OSError as error:
         message = f"The data folder {folder.path} cannot be used: {error.strerror}."
         raise Refusal("bad_folder", message + " Check COLOSSEUM_DATA.") from error
-    return Arena(settings, Database(folder.database), secret, clock, occupancy)
+    database = Database(folder.database)
+    return Arena(settings, database, GroupCommit(database), secret, clock, occupancy)
 
 
 def _migrate(folder: Folder) -> None:

@@ -1,6 +1,7 @@
 """Acting on a run. Each request is one transaction, whatever the game or the door."""
 
 from collections.abc import Callable, Sequence
+from functools import partial
 from sqlite3 import Connection
 from typing import NamedTuple
 
@@ -11,6 +12,7 @@ from colosseum.services.arena import Arena, Caller
 from colosseum.services.days import Calendar
 from colosseum.services.modes import MODES
 from colosseum.services.plays import Play
+from colosseum.services.puzzles import Puzzle
 from colosseum.store import players, runs
 from colosseum.store.players import Player
 
@@ -36,17 +38,19 @@ class Stale(Exception):
 def act(caller: Caller, turn: Turn) -> Play:
     arena = caller.arena
     calendar = days.calendar(arena)
-    proven = None
-    while True:
-        with arena.database.write() as sql:
-            play = _playable(caller, sql, turn, calendar)
-            if proven and proven.id == play.puzzle.id:
-                play.puzzle = proven
-            if play.puzzle.proven:
-                _advance(arena, sql, play, turn, calendar)
-                return plays.with_standing(sql, play, calendar)
-        # Loading a proof can be slow, so let go of the lock for it and start again.
-        proven = puzzles.proven(arena, play.puzzle)
+
+    def attempt(proven: Puzzle | None, sql: Connection) -> Play:
+        play = _playable(caller, sql, turn, calendar)
+        if proven and proven.id == play.puzzle.id:
+            play.puzzle = proven
+        if play.puzzle.proven:
+            _advance(arena, sql, play, turn, calendar)
+        return plays.with_standing(sql, play, calendar)
+
+    play = arena.group_commit.run(partial(attempt, None))
+    while not play.puzzle.proven:  # Loading a proof can be slow, so it is done outside the lock.
+        play = arena.group_commit.run(partial(attempt, puzzles.proven(arena, play.puzzle)))
+    return play
 
 
 def look(caller: Caller, game: str, run_id: int) -> Play:
@@ -91,10 +95,10 @@ def _no_active_run(cause: str) -> Refusal:
 def _advance(arena: Arena, sql: Connection, play: Play, turn: Turn, calendar: Calendar) -> None:
     before, now = play.run, arena.clock()
     made = _apply(play, turn.actions)
-    _throttle(arena, sql, play, now)
     actions = ",".join([before.actions, *made] if before.actions else made)
     if len(actions) > MAX_ACTIONS_LENGTH:
         raise Refusal("run_too_long", "This run has no room for more moves. Start a new one.")
+    _throttle(arena, sql, play, now)  # The last refusal: nothing is written before it.
     started_at = now if before.started_at is None else before.started_at
     columns = plays.state_columns(play.puzzle, play.state, max(0.0, now - started_at))
     play.run = runs.update(

@@ -34,11 +34,12 @@ class Site:
         # Services say what to count and when, so that each limit holds through every door.
         self._limiter = Limiter(
             get_remote_address,
-            app=app,
             storage_uri=STORAGE_URI,
             storage_options={"database": arena.database, "clock": arena.clock},  # type: ignore[dict-item]
         )
-        self._limiter.request_filter(lambda: True)
+        # Listing it first leaves out its per-request hooks, which would add a tenth to a move.
+        app.extensions["limiter"] = {self._limiter}
+        self._limiter.init_app(app)
         app.extensions[SITE] = self
 
     def start_housekeeping(self) -> None:

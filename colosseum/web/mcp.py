@@ -49,12 +49,12 @@ class RpcError(Exception):
 def blueprint() -> Blueprint:
     mcp = Blueprint("mcp", __name__)
     for path, toolbox in TOOLBOXES.items():
-        mcp.add_url_rule(path, toolbox.name, partial(_serve, toolbox), methods=["POST"])
+        mcp.add_url_rule(path, toolbox.name, _serve, methods=["POST"], defaults={"path": path})
     return mcp
 
 
-def _serve(toolbox: Toolbox) -> Response:
-    req = context.current()
+def _serve(path: str) -> Response:
+    toolbox, req = TOOLBOXES[path], context.current()
     caller = context.agent(req)
     _check_origin(req, caller)
     if req.query_string:

@@ -67,9 +67,13 @@ class Server(Client):
         def answers():
             assert self.process.poll() is None, self.log
             with suppress(httpx.TransportError):
-                return self.get("/api/stats").is_success
+                return self.get("/healthz").is_success
 
-        wait_for(answers)
+        try:
+            wait_for(answers)
+        except BaseException:
+            self.close()
+            raise
 
     def set_time(self, now):
         """The clock runs on from there."""
