@@ -7,6 +7,7 @@ from typing import Any
 
 from pydantic_core import from_json
 
+from colosseum.games.artillery.game import ARTILLERY, first_map_result, went_beyond_first_map
 from colosseum.games.protocol import Game, Json, Result
 from colosseum.games.sokoban.game import SOKOBAN
 from colosseum.store.runs import Run
@@ -63,4 +64,17 @@ def _sokoban_mode(name: str, view: str, extra_runs: bool) -> Mode:
     return Mode(name, SOKOBAN, 3, recipe, view, True, extra_runs, rewards_referrer=True)
 
 
+def _in_full_game(kind: str, state: Any) -> bool:
+    """A person who stops after the Daily Shot has not entered the ten-map game."""
+    return kind == "agent" or went_beyond_first_map(state)
+
+
+def _is_person(kind: str, state: Any) -> bool:
+    return kind == "human"
+
+
 DAILY = register(Board("daily", "Daily Sokoban", _sokoban_mode("daily", "text", extra_runs=True)))
+RANKED_ARTILLERY = register(
+    Board("artillery", "Artillery", Mode("artillery", ARTILLERY, runs_a_day=1), _in_full_game)
+)
+register(Board("shot", "Daily Shot", RANKED_ARTILLERY, _is_person, first_map_result))

@@ -61,6 +61,11 @@ def of_days(sql: Connection, player_id: int, mode: str, first: str, last: str) -
     return list(_where(sql, condition, player_id, mode, first, last))
 
 
+def latest(sql: Connection, player_id: int, mode: str) -> Run | None:
+    condition = "player_id = ? AND mode = ? ORDER BY day DESC, id DESC LIMIT 1"
+    return next(_where(sql, condition, player_id, mode), None)
+
+
 def history(sql: Connection, player_id: int, mode: str, limit: int, offset: int) -> list[Run]:
     """A player's started runs, newest first."""
     condition = "player_id = ? AND mode = ? AND started_at IS NOT NULL"

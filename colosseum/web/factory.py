@@ -16,9 +16,10 @@ from colosseum.store.models import db
 from colosseum.web import api, badges, errors, logs, mcp, meta, templating
 from colosseum.web.context import MAX_BODY, Site
 from colosseum.web.envelope import Envelope
+from colosseum.web.pages import arena as arena_pages
 from colosseum.web.pages import leaderboard, profile
 
-PAGES = (leaderboard, profile)
+PAGES = (arena_pages, leaderboard, profile)
 
 
 def create_app(settings: Settings | None = None, clock: Clock = time.time) -> Flask:

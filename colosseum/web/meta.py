@@ -6,7 +6,8 @@ from colosseum import __version__
 from colosseum.services import stats
 from colosseum.web import context
 from colosseum.wire import openapi
-from colosseum.wire.sokoban.replies import RULES
+from colosseum.wire.artillery import replies as artillery
+from colosseum.wire.sokoban import replies as sokoban
 
 blueprint = Blueprint("meta", __name__)
 
@@ -19,7 +20,8 @@ def openapi_document() -> Response:
 
 @blueprint.get("/llms.txt")
 def llms() -> Response:
-    return Response(render_template("llms.txt", rules=RULES), mimetype="text/plain")
+    text = render_template("llms.txt", rules=sokoban.RULES, artillery_rules=artillery.RULES)
+    return Response(text, mimetype="text/plain")
 
 
 @blueprint.get("/healthz")

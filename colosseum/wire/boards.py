@@ -51,6 +51,7 @@ class Row(Shape):
     score: int | None = None
     points: float | None = None
     mean_miss: float | None = None
+    maps: int | None = Field(default=None, description="Artillery maps ended.")
     attempt: int | None = None
     run_id: int | None = None
     days: int | None = None

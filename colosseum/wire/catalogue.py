@@ -1,6 +1,8 @@
 """Every operation and MCP endpoint."""
 
 from colosseum.wire import agents, boards
+from colosseum.wire.artillery import operations as artillery
+from colosseum.wire.artillery import tools as artillery_tools
 from colosseum.wire.sokoban import operations as sokoban
 from colosseum.wire.sokoban import tools as sokoban_tools
 
@@ -10,7 +12,11 @@ OPERATIONS = [
     sokoban.MOVE,
     sokoban.RETRACE,
     sokoban.HUMAN_STATE,
+    artillery.OVERVIEW,
+    artillery.BASELINES,
+    artillery.STATE,
+    artillery.FIRE,
     boards.BOARD,
     boards.STATS,
 ]
-TOOLBOXES = {"/mcp": sokoban_tools.TOOLBOX}
+TOOLBOXES = {"/mcp": sokoban_tools.TOOLBOX, "/api/arena/mcp": artillery_tools.TOOLBOX}

@@ -24,13 +24,17 @@ class Tool:
     operation: Operation
     words: Callable[[Json], str]
     state_words: Callable[[Json], str] | None = None  # For a refusal that carries a state.
+    also_required: tuple[str, ...] = ()
 
     @cached_property
     def schema(self) -> Json:
         """One plain type a property: many clients trip over unions, nulls and references."""
         full = self.operation.arguments.model_json_schema()
         properties = {name: _flat(field) for name, field in full["properties"].items()}
-        return {"type": "object", "properties": properties, "required": full.get("required", [])}
+        for name in self.also_required:
+            del properties[name]["default"]
+        required = [*full.get("required", []), *self.also_required]
+        return {"type": "object", "properties": properties, "required": required}
 
     def call(self, caller: Caller, values: Mapping[str, Any]) -> Answer:
         try:

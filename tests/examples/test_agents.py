@@ -35,3 +35,13 @@ def test_the_curl_guide_runs_as_written(shared_server):
     output = run(["bash", "-ec", "\n".join(blocks)], shared_server)
     assert set(re.findall(r'"error":"(\w+)"', output)) <= {"nothing_to_retrace", "no_active_run"}
     assert '"grid"' in output and "Curl Player" in output
+
+
+def test_the_artillery_agent_averages_over_40(make_server):
+    server, totals = make_server(), []
+    for day in range(6):
+        server.set_time(NOON + day * DAY)
+        output = run([sys.executable, "examples/artillery_agent.py"], server)
+        totals.append(int(re.search(r"Total (\d+) of 50", output)[1]))
+    print(totals)
+    assert sum(totals) / len(totals) > 40

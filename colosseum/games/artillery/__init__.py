@@ -1,0 +1,1 @@
+"""Artillery: hit a target in five shells, learning the physics from the misses."""

@@ -1,0 +1,72 @@
+"""Benchmark v1: fixed maps and practice maps, played with no stored state."""
+
+from collections.abc import Iterable
+from functools import cache, lru_cache
+from typing import NamedTuple
+
+from colosseum.errors import Refusal, quoted
+from colosseum.games.artillery import bots, rules
+from colosseum.games.artillery.generate import Kind, generate
+from colosseum.games.artillery.physics import BASE, Field
+from colosseum.games.artillery.rules import Aim, Shot
+from colosseum.games.protocol import PLAYING
+
+VERSION = "v1"
+PRACTICE = "practice-"
+MAPS = {
+    "a01": Kind("plain", "right", "head"),
+    "a02": Kind("plain", "left", "tail"),
+    "a03": Kind("above", "right", "tail"),
+    "a04": Kind("below", "left", "head"),
+    "a05": Kind("ridge", "right", "tail"),
+    "a06": Kind("valley", "left", "tail"),
+    "a07": Kind("above", "left", "head"),
+    "a08": Kind("below", "right", "tail"),
+    "a09": Kind("valley", "right", "head"),
+    "a10": Kind("ridge", "left", "head"),
+}
+_SEED = "benchmark-103"  # One on which the fixed shot never hits and bracketing scores about half.
+
+
+class Attempt(NamedTuple):
+    map: str
+    field: Field
+    shots: list[Shot]
+
+    @property
+    def score(self) -> int:
+        return rules.score(self.shots)
+
+
+def play(name: str, aims: Iterable[Aim]) -> Attempt:
+    attempt = Attempt(name, field_of(name), [])
+    for aim in aims:
+        if (status := rules.status(attempt.shots)) != PLAYING:
+            cause = "has been hit" if status == "hit" else f"has had its {rules.SHELLS} shells"
+            raise Refusal("map_finished", f"{quoted(name)} {cause}. Go on to the next map.")
+        attempt.shots.append(rules.fire(attempt.field, BASE, aim))
+    return attempt
+
+
+@lru_cache(maxsize=1024)
+def field_of(name: str) -> Field:
+    if name in MAPS:
+        return generate(f"{_SEED}/{name}", MAPS[name])
+    if name.startswith(PRACTICE) and 0 < len(name) - len(PRACTICE) <= 64:
+        return generate(name)
+    raise Refusal(
+        "unknown_map",
+        f"There is no map {quoted(name)}. Use a01 to a10, daily (with your api_key),"
+        " or practice- and up to 64 characters.",
+        404,
+    )
+
+
+@cache
+def baselines() -> dict[str, list[Attempt]]:
+    return {
+        bot_id: [
+            Attempt(name, field_of(name), bots.play(bot, field_of(name), BASE)) for name in MAPS
+        ]
+        for bot_id, bot in bots.BOTS.items()
+    }

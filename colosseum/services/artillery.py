@@ -1,0 +1,42 @@
+"""The ranked artillery run: one a day, with every shot kept."""
+
+from collections.abc import Callable
+
+from colosseum.errors import Refusal
+from colosseum.games.artillery.game import ARTILLERY
+from colosseum.games.artillery.rules import Aim
+from colosseum.services import days, keys, ranked, runs
+from colosseum.services.arena import Caller
+from colosseum.services.modes import RANKED_ARTILLERY
+from colosseum.services.plays import Play
+from colosseum.store import runs as stored
+
+
+def state(caller: Caller, run_id: int | None) -> Play:
+    if run_id:
+        return runs.look(caller, ARTILLERY.name, run_id)
+    return ranked.open_run(caller, RANKED_ARTILLERY)
+
+
+def fire(
+    caller: Caller, aim: Aim, run_id: int | None, note: str | None, expected: Callable[[Play], bool]
+) -> Play:
+    def unfinished_and_expected(play: Play) -> bool:
+        if expected(play) and play.state.finished:
+            advice = "There is one run a day: read the state to open the next."
+            raise Refusal("map_finished", f"This run ended on {play.run.score} of 50. {advice}")
+        return expected(play)
+
+    run_id = run_id or _last_seen_run(caller)
+    turn = runs.Turn(ARTILLERY.name, [str(aim)], run_id, note, unfinished_and_expected)
+    return runs.act(caller, turn)
+
+
+def _last_seen_run(caller: Caller) -> int:
+    """Never a newer run than the caller has seen: across midnight that would waste a shell."""
+    calendar = days.calendar(caller.arena)
+    with caller.arena.database.read() as sql:
+        player = keys.authenticate(sql, caller)
+        run = ranked.current(sql, player, RANKED_ARTILLERY, calendar)
+        run = run or stored.latest(sql, player.id, RANKED_ARTILLERY.name)
+    return run.id if run else state(caller, None).run.id

@@ -1,0 +1,1 @@
+"""Artillery over the wire."""

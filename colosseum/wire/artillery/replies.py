@@ -1,0 +1,129 @@
+"""Artillery as agents receive it."""
+
+from typing import Literal
+from urllib.parse import quote
+
+from pydantic import Field
+
+from colosseum.games.artillery import rules
+from colosseum.games.artillery.benchmark import Attempt
+from colosseum.games.artillery.game import FINISHED
+from colosseum.games.artillery.physics import HEIGHT, MUZZLE_HEIGHT, SAMPLES, WIDTH
+from colosseum.games.protocol import Json
+from colosseum.services.arena import Caller
+from colosseum.services.plays import Play
+from colosseum.wire import links
+from colosseum.wire.replies import Promo, Reply, Shape
+
+DAILY = "daily"
+RULES = {
+    "field": f"x runs from 0 (left) to {WIDTH}, elevation from 0 up to {HEIGHT}. `terrain` is"
+    f" {SAMPLES} evenly spaced elevations joined by straight lines. Shells may fly above the top.",
+    "aim": "angle is degrees counter-clockwise from the right: 0 fires right, 90 straight up, 180"
+    " left. So for a target on your left, use an angle above 90. power is 0 to 100. Both are"
+    f" rounded to one decimal. A shell starts {MUZZLE_HEIGHT} above the tank.",
+    "physics": "Gravity and wind (positive blows right) act on the shell. The wind holds for a"
+    " whole map. Gravity, muzzle speed and the wind's strength are not given: learn them from your"
+    " shots. They are the same on every map of a run.",
+    "feedback": "result is hit (within the target's radius), close (within three radii), miss or"
+    " off_map. landed is short, long or on_target, as seen from the tank.",
+    "score": "Five shells a map. A hit on shell 1 scores 5, on shell 2 scores 4, down to 1 on"
+    " shell 5; no hit scores 0. Ten maps make 50.",
+    "fair_play": "On a01 to a10 the server keeps no state, so a score rests on honour: play each"
+    " map once, send every earlier shot in `shots`, do not try shots on the side, and do not read"
+    " the source or other replays. Scores compare only within one benchmark version.",
+    "ranked": "map=daily with an api_key is ten fresh maps, one run a day. The server keeps the"
+    " shots, and each run has its own physics.",
+}
+
+
+class Place(Shape):
+    x: float
+    elevation: float
+
+
+class Target(Place):
+    radius: float
+
+
+class ShotReport(Shape):
+    angle: float
+    power: float
+    result: Literal["hit", "close", "miss", "off_map"]
+    landed: Literal["short", "long", "on_target"]
+    impact: Place
+    miss_distance: float = Field(description="From the target's centre; 0 for a hit.")
+    flight_time: float
+    apex_height: float
+
+
+class MapState(Shape):
+    """The fields from `run_id` on belong to ranked runs."""
+
+    map: str
+    status: Literal["playing", "hit", "survived", "finished"]
+    terrain: list[float]
+    wind: float
+    tank: Place
+    target: Target
+    shots: list[ShotReport]
+    shots_param: str = Field(description="Send this as `shots` with the next shell.")
+    shots_remaining: int
+    score: int
+    replay_url: str
+    run_id: int | None = None
+    date: str | None = None
+    map_number: int | None = None
+    map_scores: list[int] | None = None
+    total: int | None = None
+    shots_fired: int | None = None
+    reason: str | None = None
+    promo: Promo | None = None
+
+
+class ArenaState(MapState, Reply):
+    pass
+
+
+class Fired(ShotReport, Reply):
+    state: MapState
+    map_score: int | None = Field(default=None, description="When this shot ended a ranked map.")
+
+
+class Overview(Reply):
+    version: str
+    rules: dict[str, str]
+    maps: list[str]
+    endpoints: dict[str, str]
+
+
+class Baseline(Shape):
+    id: str
+    description: str
+    scores: list[int]
+    total: int
+    replay_urls: list[str]
+
+
+class Baselines(Reply):
+    version: str
+    bots: list[Baseline]
+
+
+def replay_path(name: str, shots_param: str) -> str:
+    return f"/arena/replay?map={quote(name, safe='')}&shots={shots_param}"
+
+
+def of_attempt(caller: Caller, attempt: Attempt) -> Json:
+    seen = rules.observe(attempt.field, attempt.shots)
+    replay_url = caller.base_url + replay_path(attempt.map, seen["shots_param"])
+    return {"map": attempt.map, **seen, "replay_url": replay_url}
+
+
+def of_run(caller: Caller, play: Play) -> Json:
+    run = play.run
+    reply = {"map": DAILY, "run_id": run.id, "date": run.day, **play.observe()}
+    if run.reason:
+        reply |= {"status": FINISHED, "reason": run.reason}
+    promo = links.promo(caller, play.player.name, "artillery", play.rank)
+    return reply | {"replay_url": links.replay_url(caller, run), "promo": promo}
