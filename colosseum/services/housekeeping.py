@@ -4,7 +4,7 @@ import logging
 import threading
 
 from colosseum.clock import add_days
-from colosseum.services import days, puzzles
+from colosseum.services import days, practice, puzzles
 from colosseum.services.arena import Arena
 from colosseum.store import rate_counts
 
@@ -16,6 +16,7 @@ def tidy(arena: Arena) -> None:
     calendar = days.calendar(arena)
     with arena.database.write() as sql:
         rate_counts.forget_expired(sql, arena.clock())
+    practice.prune(arena)
     for day in (calendar.today, add_days(calendar.today, 1)):
         puzzles.prepare(arena, day)
 

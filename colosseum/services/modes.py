@@ -74,6 +74,7 @@ def _is_person(kind: str, state: Any) -> bool:
 
 
 DAILY = register(Board("daily", "Daily Sokoban", _sokoban_mode("daily", "text", extra_runs=True)))
+register(Board("visual", "Visual Sokoban", _sokoban_mode("visual", "image", extra_runs=False)))
 RANKED_ARTILLERY = register(
     Board("artillery", "Artillery", Mode("artillery", ARTILLERY, runs_a_day=1), _in_full_game)
 )

@@ -126,6 +126,25 @@ class Note(Model):
     text: Mapped[str]
 
 
+class Analysis(Model):
+    """A cache. Any row may be deleted."""
+
+    __tablename__ = "analyses"
+    run_id: Mapped[RunId] = mapped_column(primary_key=True)
+    data: Mapped[str]  # JSON
+
+
+class PackLevel(Model):
+    __tablename__ = "pack_levels"
+    __table_args__ = CLUSTERED
+    pack: Mapped[Key]
+    number: Mapped[Id]  # Its position in the file that it came from.
+    title: Mapped[str]
+    author: Mapped[str]
+    optimal: Mapped[int]
+    puzzle_id: Mapped[int] = mapped_column(ForeignKey("puzzles.id"), index=True)
+
+
 class Standing(Model):
     """A player's place on one ladder. Rebuildable from the runs."""
 

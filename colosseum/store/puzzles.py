@@ -19,6 +19,10 @@ def id_of(sql: Connection, key: str) -> int | None:
     return puzzle_id
 
 
+def exists(sql: Connection, puzzle_id: int) -> bool:
+    return bool(rows.scalar(sql, "SELECT 1 FROM puzzles WHERE id = ?", puzzle_id))
+
+
 def get(sql: Connection, puzzle_id: int) -> StoredPuzzle:
     statement = "SELECT game, source, layout FROM puzzles WHERE id = ?"
     game, source, layout = sql.execute(statement, (puzzle_id,)).fetchone()

@@ -4,6 +4,8 @@ from collections.abc import Iterator
 from sqlite3 import Connection
 from typing import Any, NamedTuple
 
+from pydantic_core import from_json, to_json
+
 from colosseum.store import rows
 
 
@@ -66,6 +68,12 @@ def latest(sql: Connection, player_id: int, mode: str) -> Run | None:
     return next(_where(sql, condition, player_id, mode), None)
 
 
+def open_on(sql: Connection, puzzle_id: int, player_id: int, mode: str, view: str) -> Run | None:
+    # The plus keeps SQLite on the puzzle's index, and off the one over all the player's runs.
+    condition = "puzzle_id = ? AND player_id = ? AND +mode = ? AND view = ? AND status = 'playing'"
+    return next(_where(sql, condition, puzzle_id, player_id, mode, view), None)
+
+
 def history(sql: Connection, player_id: int, mode: str, limit: int, offset: int) -> list[Run]:
     """A player's started runs, newest first."""
     condition = "player_id = ? AND mode = ? AND started_at IS NOT NULL"
@@ -100,3 +108,13 @@ def add_note(sql: Connection, run_id: int, action: int, text: str) -> None:
 
 def notes(sql: Connection, run_id: int) -> dict[int, str]:
     return dict(sql.execute("SELECT action, text FROM notes WHERE run_id = ?", (run_id,)))
+
+
+def analysis(sql: Connection, run_id: int) -> dict[str, Any] | None:
+    data = rows.scalar(sql, "SELECT data FROM analyses WHERE run_id = ?", run_id)
+    return from_json(data) if data else None
+
+
+def put_analysis(sql: Connection, run_id: int, data: dict[str, Any]) -> None:
+    statement = "REPLACE INTO analyses (run_id, data) SELECT id, ? FROM runs WHERE id = ?"
+    sql.execute(statement, (to_json(data).decode(), run_id))

@@ -13,13 +13,13 @@ from colosseum.services.arena import open_arena
 from colosseum.services.workshop import BackgroundWorkshop
 from colosseum.store.folder import Folder
 from colosseum.store.models import db
-from colosseum.web import api, badges, errors, logs, mcp, meta, templating
+from colosseum.web import api, badges, errors, images, logs, mcp, meta, templating
 from colosseum.web.context import MAX_BODY, Site
 from colosseum.web.envelope import Envelope
 from colosseum.web.pages import arena as arena_pages
 from colosseum.web.pages import leaderboard, profile
 
-PAGES = (arena_pages, leaderboard, profile)
+MODULES = (badges, images, meta, arena_pages, leaderboard, profile)
 
 
 def create_app(settings: Settings | None = None, clock: Clock = time.time) -> Flask:
@@ -41,10 +41,8 @@ def create_app(settings: Settings | None = None, clock: Clock = time.time) -> Fl
     site = Site(app, arena)
     templating.install(app)
     errors.install(app)
-    for blueprint in (api.blueprint(), mcp.blueprint(), badges.blueprint, meta.blueprint):
+    for blueprint in (api.blueprint(), mcp.blueprint(), *(module.blueprint for module in MODULES)):
         app.register_blueprint(blueprint)
-    for page in PAGES:
-        app.register_blueprint(page.blueprint)
 
     app.wsgi_app = Envelope(app.wsgi_app, site)  # type: ignore[method-assign]
     if hops := settings.proxy_hops:

@@ -20,7 +20,8 @@ def openapi_document() -> Response:
 
 @blueprint.get("/llms.txt")
 def llms() -> Response:
-    text = render_template("llms.txt", rules=sokoban.RULES, artillery_rules=artillery.RULES)
+    rules = {"rules": sokoban.RULES, "image_rule": sokoban.IMAGE_RULES["image"]}
+    text = render_template("llms.txt", artillery_rules=artillery.RULES, **rules)
     return Response(text, mimetype="text/plain")
 
 

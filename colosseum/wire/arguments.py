@@ -1,7 +1,6 @@
 """Reading arguments as people and models really send them."""
 
 import datetime
-import re
 from collections.abc import Mapping
 from typing import Annotated, Any, ClassVar, Literal, Self
 
@@ -18,8 +17,8 @@ from pydantic_core import ErrorDetails
 
 from colosseum.errors import Refusal, quoted
 from colosseum.services.modes import BOARDS
+from colosseum.text import one_line, printable
 
-_CONTROLS = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ufffe\uffff]")
 _PERIODS = {"today": "day", "daily": "day", "30d": "month", "30": "month", "all-time": "all"}
 
 
@@ -46,20 +45,16 @@ def _board(name: str) -> str:
     return name
 
 
-def _printable(text: str) -> str:
-    """Control characters mean nothing to a reader, and something to a terminal or a feed."""
-    return _CONTROLS.sub("", text)
-
-
 Lower = BeforeValidator(_lower)
 Number = BeforeValidator(_number)
-Printable = AfterValidator(_printable)
-OneLine = AfterValidator(lambda text: " ".join(_printable(text).split()))
+Printable = AfterValidator(printable)
+OneLine = AfterValidator(one_line)
 Count = Annotated[int, Field(ge=0, le=2**53), Number]
 RunId = Annotated[int, Field(ge=1, le=2**53), Number]
 PageNumber = Annotated[int, Field(ge=1, le=100_000), Number]
 Short = Annotated[str, StringConstraints(max_length=200)]
 Label = Annotated[str, StringConstraints(max_length=100), OneLine]
+Seed = Annotated[str, StringConstraints(max_length=64), Printable]
 Note = Annotated[str, StringConstraints(max_length=2000), Printable]
 Day = Annotated[str, Field(json_schema_extra={"format": "date"}), AfterValidator(_day)]
 Harness = Annotated[Literal["model", "tools", "solver"], Lower]

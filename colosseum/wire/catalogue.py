@@ -1,6 +1,6 @@
 """Every operation and MCP endpoint."""
 
-from colosseum.wire import agents, boards
+from colosseum.wire import agents, boards, runs
 from colosseum.wire.artillery import operations as artillery
 from colosseum.wire.artillery import tools as artillery_tools
 from colosseum.wire.sokoban import operations as sokoban
@@ -16,6 +16,7 @@ OPERATIONS = [
     artillery.BASELINES,
     artillery.STATE,
     artillery.FIRE,
+    runs.RUN,
     boards.BOARD,
     boards.STATS,
 ]

@@ -18,6 +18,11 @@ def replay_url(caller: Caller, run: Run) -> str:
     return f"{caller.base_url}/run/{run.id}?token={replays.token(caller.arena, run)}"
 
 
+def image_url(caller: Caller, run: Run, frame: int) -> str:
+    token = replays.token(caller.arena, run)
+    return f"{caller.base_url}/api/runs/{run.id}/image.png?token={token}&frame={frame}"
+
+
 def promo(caller: Caller, name: str | None, mode: str, standing: int | None) -> Json:
     base, query = caller.base_url, "" if mode == "daily" else f"?mode={mode}"
     profile = name and profile_path(name)

@@ -7,6 +7,7 @@ from typing import Any, NamedTuple
 
 from colosseum.errors import Refusal
 from colosseum.games.protocol import Json
+from colosseum.services import images, replays
 from colosseum.services.arena import Caller
 from colosseum.wire.operation import Operation
 
@@ -43,14 +44,22 @@ class Tool:
             text = f"{refusal.code}: {refusal.message}"
             if self.state_words and (state := refusal.details.get("state")):
                 text += "\n" + self.state_words(state)
-            return Answer(text, refusal.reply())
-        return Answer(self.words(reply), reply)
+            return Answer(text, refusal.reply(), _image(caller, refusal.details.get("state", {})))
+        return Answer(self.words(reply), reply, _image(caller, reply))
 
 
 class Toolbox(NamedTuple):
     name: str
     instructions: str
     tools: dict[str, Tool]
+
+
+def _image(caller: Caller, state: Json) -> bytes | None:
+    """The picture that the state's `image_url` would fetch."""
+    if "image_url" not in state:
+        return None
+    frame = int(state["image_url"].rpartition("=")[2])
+    return images.frame_png(replays.open_run(caller, state["run_id"], None).play, frame)
 
 
 def _flat(field: Json) -> Json:

@@ -45,3 +45,8 @@ def test_the_artillery_agent_averages_over_40(make_server):
         totals.append(int(re.search(r"Total (\d+) of 50", output)[1]))
     print(totals)
     assert sum(totals) / len(totals) > 40
+
+
+def test_the_visual_agent_solves_from_pixels(shared_server):
+    for _ in range(2):
+        assert "ratio 1.00" in run([sys.executable, "examples/visual_agent.py"], shared_server)

@@ -58,8 +58,9 @@ class Artillery(Game[list[Field], State]):
         return State(Physics(*physics), *played, first_map and tuple(first_map))
 
     def apply(self, puzzle: list[Field], state: State, action: str) -> tuple[State, None]:
-        aim = Aim(*map(float, action.split(":")))
-        shot = rules.fire(puzzle[state.map_index], state.physics, aim)
+        shot = rules.fire(
+            puzzle[state.map_index], state.physics, Aim(*map(float, action.split(":")))
+        )
         state = state._replace(
             shots=(*state.current_shots, shot),
             fired=state.fired + 1,
@@ -87,6 +88,18 @@ class Artillery(Game[list[Field], State]):
 
     def result(self, state: State, elapsed: float) -> Result | None:
         return _result(state.scores, state.fired, state.missed_by) if state.fired else None
+
+
+def by_map(
+    fields: list[Field], physics: Physics, actions: list[str]
+) -> list[tuple[Field, tuple[Shot, ...]]]:
+    """Each map that was fired on, with its shots."""
+    state, played = State(physics), {}
+    for action in actions:
+        index = state.map_index
+        state, _ = ARTILLERY.apply(fields, state, action)
+        played[index] = fields[index], state.shots
+    return list(played.values())
 
 
 def first_map_result(state: State, elapsed: float) -> Result | None:

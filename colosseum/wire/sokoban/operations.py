@@ -10,20 +10,55 @@ from colosseum.games.protocol import Json
 from colosseum.games.sokoban import rules
 from colosseum.games.sokoban.game import SOKOBAN
 from colosseum.games.sokoban.moves import parse_moves
-from colosseum.services import days, keys, people, ranked, runs, standings
+from colosseum.games.sokoban.tiers import TIERS
+from colosseum.services import days, keys, people, practice, ranked, runs, standings
 from colosseum.services.arena import Caller
-from colosseum.services.modes import DAILY, MODES, Mode
+from colosseum.services.modes import DAILY, MODES, PRACTICE, Mode
 from colosseum.services.plays import Play
 from colosseum.wire import links
-from colosseum.wire.arguments import Arguments, Count, Keyed, Lower, Note, RunId
+from colosseum.wire.arguments import (
+    Arguments,
+    Count,
+    Day,
+    Keyed,
+    Lower,
+    Note,
+    Number,
+    RunId,
+    Seed,
+    Short,
+)
 from colosseum.wire.operation import Operation
 from colosseum.wire.sokoban import replies
 
 Moves = Annotated[str, BeforeValidator(parse_moves, json_schema_input_type=str | list[str])]
 
 
-class StateArguments(Keyed):
-    mode: Annotated[Literal["daily"], Lower] = Field(default="daily")
+class MapChoice(Arguments):
+    tier: Annotated[int, Field(ge=1, le=len(TIERS)), Number] | None = Field(
+        default=None, description="Practice: difficulty from 1 to 6."
+    )
+    seed: Seed | None = Field(
+        default=None,
+        description="Practice: up to 64 characters that pick the map. Default: random.",
+    )
+    pack: Short | None = Field(default=None, description="Practice: an imported pack's name.")
+    level: RunId | None = Field(default=None, description="Practice: a level's number in `pack`.")
+    date: Day | None = Field(default=None, description="Practice: a closed day, as YYYY-MM-DD.")
+
+    def choice(self) -> practice.Choice:
+        return practice.Choice(self.tier, self.seed, self.pack, self.level, self.date)
+
+
+class StateArguments(MapChoice, Keyed):
+    codes: ClassVar[Mapping[str, str]] = Keyed.codes
+    mode: Annotated[Literal["daily", "visual", "practice"], Lower] = Field(
+        default="daily",
+        description="daily and visual (an image only) are ranked; practice is unlimited.",
+    )
+    view: Annotated[Literal["text", "image"], Lower] = Field(
+        default="text", description="Practice: text or image."
+    )
     run_id: RunId | None = Field(default=None, description="One of your runs, finished or not.")
 
 
@@ -52,6 +87,8 @@ class MoveArguments(RunArguments):
 def state(caller: Caller, arguments: StateArguments) -> Json:
     if arguments.run_id:
         play = runs.look(caller, SOKOBAN.name, arguments.run_id)
+    elif arguments.mode == PRACTICE:
+        play = practice.open_run(caller, arguments.choice(), arguments.view)
     else:
         play = _open_ranked(caller, MODES[arguments.mode])
     return replies.state(caller, play)

@@ -7,6 +7,7 @@ from pydantic import Field
 from colosseum.games.protocol import PLAYING, Json
 from colosseum.games.sokoban import rules
 from colosseum.games.sokoban.board import LEGEND
+from colosseum.games.sokoban.draw import SHAPES
 from colosseum.services.arena import Caller
 from colosseum.services.modes import BOARDS, MODES
 from colosseum.services.plays import Play
@@ -15,14 +16,21 @@ from colosseum.wire import links
 from colosseum.wire.replies import Promo, Reply, Shape
 
 RULES = {
-    "move": "grid[y][x] has its origin at the top left: up is y-1, down y+1, left x-1, right x+1."
-    " Walking into a block pushes it one cell. You cannot pull, or push two at once."
+    "move": "(0,0) is the top left, and a cell is grid[y][x]: up is y-1, down y+1, left x-1,"
+    " right x+1. Walking into a block pushes it one cell. You cannot pull, or push two at once."
     " A move into a wall or a stuck block costs no step.",
     "win": "Put every block on a node.",
     "lose": "The run ends at once if you or a block enter a trap, if a push leaves no solution,"
     " or if steps reach step_budget. Once a run, while playing, retrace takes back a step.",
     "score": "Rank goes by fewest steps, then no retrace, then score"
     " (1000 + (100 - seconds) * 10 - steps * 2). Seconds start at your first move, so plan first.",
+}
+IMAGE_RULES = {
+    "image": "The image is a square grid of equal cells, 15 by 15 unless it is an imported level."
+    " Colours change from run to run, so go by shape: "
+    + "; ".join(f"{shape} is a {piece}" for shape, piece in SHAPES.items())
+    + ".",
+    **RULES,
 }
 
 
@@ -58,6 +66,12 @@ class Position(Reply):
     goals: list[Cell] | None = None
     traps: list[Cell] | None = None
     grid: list[str] | None = None
+    image_url: str | None = Field(default=None, description="In place of the five fields above.")
+    seed: str | None = None
+    pack: str | None = None
+    level: int | None = None
+    title: str | None = None
+    author: str | None = None
     reason: str | None = Field(default=None, description="Why a move was blocked or a run lost.")
     seconds: int | None = None
     blocks_placed: int | None = None
@@ -79,8 +93,8 @@ class Moved(Position):
 def state(caller: Caller, play: Play) -> Json:
     ended = [run for run in play.todays_runs if run.status != PLAYING]
     return _position(caller, play) | {
-        "legend": LEGEND,
-        "rules": RULES,
+        "legend": SHAPES if play.run.view == "image" else LEGEND,
+        "rules": IMAGE_RULES if play.run.view == "image" else RULES,
         "best_today": _summary(_best(ended)),
         "last_run": _summary(ended[-1] if ended else None),
     }
@@ -108,6 +122,8 @@ def _position(caller: Caller, play: Play) -> Json:
         "remaining_attempts_today": play.remaining,
         "promo": links.promo(caller, play.player.name, board, play.rank),
     }
+    if run.view == "image":
+        reply["image_url"] = links.image_url(caller, run, len(run.action_list))
     if play.finished:
         goals = play.puzzle.content.level.goals
         reply |= {

@@ -16,12 +16,12 @@ _BLOCKS = {"wall": "a wall", "block_stuck": "a block that cannot move"}
 
 
 def state_text(state: Json) -> str:
-    legend = ", ".join(f"{symbol} {meaning}" for symbol, meaning in state["legend"].items())
     lines = [f"Sokoban run {state['run_id']} ({state['mode']}).", *_earlier(state)]
     if state["status"] != "playing":
         return "\n".join([*lines, _ending(state)])
-    lines += [*state["rules"].values(), f"Legend: {legend}", *_position(state)]
-    if state.get("goals"):
+    lines += [*state["rules"].values(), *_position(state)]
+    if "grid" in state:
+        lines.append("Legend: " + ", ".join(map(" ".join, state["legend"].items())) + ".")
         lines.append(f"Nodes {_cells(state['goals'])}. Traps {_cells(state['traps']) or 'none'}.")
     return "\n".join([*lines, "Plan the whole route, then send it as `moves` in one move_action."])
 
@@ -96,7 +96,8 @@ REGISTER = Tool(
 STATE = Tool(
     "get_state",
     "Show your open Sokoban run: the grid, rules and step budget. Opens the next run if none is"
-    " open. Reading costs nothing, and a run's clock starts only at its first move.",
+    " open. Reading costs nothing, and a run's clock starts only at its first move. With no"
+    " `mode` it is today's ranked puzzle.",
     operations.STATE,
     state_text,
 )

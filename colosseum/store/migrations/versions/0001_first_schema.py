@@ -85,6 +85,22 @@ def upgrade() -> None:
         sqlite_with_rowid=False,
     )
     op.create_table(
+        "pack_levels",
+        sa.Column("pack", sa.String(), nullable=False),
+        sa.Column("number", sa.Integer(), nullable=False),
+        sa.Column("title", sa.String(), nullable=False),
+        sa.Column("author", sa.String(), nullable=False),
+        sa.Column("optimal", sa.Integer(), nullable=False),
+        sa.Column("puzzle_id", sa.Integer(), nullable=False),
+        sa.ForeignKeyConstraint(
+            ["puzzle_id"],
+            ["puzzles.id"],
+        ),
+        sa.PrimaryKeyConstraint("pack", "number"),
+        sqlite_with_rowid=False,
+    )
+    op.create_index(op.f("ix_pack_levels_puzzle_id"), "pack_levels", ["puzzle_id"], unique=False)
+    op.create_table(
         "proofs",
         sa.Column("id", sa.Integer(), nullable=False),
         sa.Column("puzzle_id", sa.Integer(), nullable=False),
@@ -152,6 +168,13 @@ def upgrade() -> None:
         "standings",
         ["board", "period", "kind", "place", "harness", "country_code"],
         unique=False,
+    )
+    op.create_table(
+        "analyses",
+        sa.Column("run_id", sa.Integer(), nullable=False),
+        sa.Column("data", sa.String(), nullable=False),
+        sa.ForeignKeyConstraint(["run_id"], ["runs.id"], ondelete="CASCADE"),
+        sa.PrimaryKeyConstraint("run_id"),
     )
     op.create_table(
         "notes",

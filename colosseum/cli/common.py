@@ -1,0 +1,60 @@
+"""What commands share: the arena, and the terminal."""
+
+import sys
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import closing, contextmanager
+from typing import TYPE_CHECKING
+
+import click
+
+from colosseum.text import one_line
+
+if TYPE_CHECKING:
+    from rich.progress import Progress
+
+    from colosseum.services.arena import Arena
+
+json_option = click.option("--json", "as_json", is_flag=True, help="Print JSON.")
+
+
+@contextmanager
+def opened(create: bool = False) -> Iterator["Arena"]:
+    from colosseum.config import read_settings
+    from colosseum.services.arena import open_arena
+
+    with closing(open_arena(read_settings(), create)) as arena:
+        yield arena
+
+
+def say(text: str, err: bool = False) -> None:
+    """For a line that holds someone's text, which must not steer the terminal."""
+    # Looked up now, since a progress bar swaps the streams to keep itself below the output.
+    print(one_line(text), file=sys.stderr if err else sys.stdout, flush=True)
+
+
+def progress_bar() -> "Progress":
+    """On standard error, and only where that is a terminal."""
+    from rich.console import Console
+    from rich.progress import MofNCompleteColumn, Progress
+
+    return Progress(
+        *Progress.get_default_columns(),
+        MofNCompleteColumn(),
+        console=Console(stderr=True),
+        transient=True,
+        disable=not sys.stderr.isatty(),
+        redirect_stdout=sys.stdout.isatty(),
+    )
+
+
+def table(columns: Sequence[str], rows: Iterable[Sequence[object]]) -> None:
+    from rich import box
+    from rich.console import Console
+    from rich.table import Column, Table
+
+    shown = Table(
+        *(Column(c, overflow="fold") for c in columns), box=box.SIMPLE_HEAD, pad_edge=False
+    )
+    for row in rows:
+        shown.add_row(*("" if cell is None else one_line(str(cell)) for cell in row))
+    Console(markup=False, emoji=False, width=None if sys.stdout.isatty() else 200).print(shown)

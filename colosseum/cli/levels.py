@@ -1,0 +1,116 @@
+"""`colosseum solve` and `colosseum levels`."""
+
+import json
+import sys
+from collections.abc import Iterator
+from pathlib import Path
+from typing import TYPE_CHECKING, BinaryIO
+
+import click
+
+from colosseum.cli.common import json_option, opened, progress_bar, say, table
+
+if TYPE_CHECKING:
+    from colosseum.games.sokoban.proving import Verdict
+
+MAX_FILE_BYTES = 16 * 2**20
+_REPORT_EVERY = 200
+file_argument = click.argument("file", type=click.File("rb"))
+
+
+@click.command()
+@file_argument
+@json_option
+def solve(file: BinaryIO, as_json: bool) -> None:
+    """Prove the optimum of each level in an XSB, SOK or Boxoban FILE (- for standard input)."""
+    for verdict in _verdicts(file):
+        entry, status, solution, problem = verdict
+        steps = None if solution is None else len(solution)
+        if as_json:
+            line = {"level": entry.number, "title": entry.title, "status": status}
+            line |= {"optimal_moves": steps, "solution": solution}
+            print(json.dumps(line | {"line": entry.line, "message": problem}), flush=True)
+        else:
+            say(
+                f"{_name(verdict)}: "
+                + (f"{status}: {problem}" if problem else f"{steps} steps {solution}")
+            )
+
+
+@click.group()
+def levels() -> None:
+    """Packs of levels, for practice and as evaluation suites."""
+
+
+@levels.command("import")
+@file_argument
+@click.option("--name", help="The pack's name. By default, the file's.")
+def import_pack(file: BinaryIO, name: str | None) -> None:
+    """Add the solvable levels of FILE (- for standard input) as a pack."""
+    from colosseum.services import packs
+
+    with opened() as arena:
+        with arena.database.read() as sql:
+            name = packs.require_new(sql, name or Path(file.name).stem)
+        solved, skipped = [], 0
+        for verdict in _verdicts(file):
+            if verdict.solution:
+                solved.append(verdict)
+            else:
+                skipped += 1
+                cause = verdict.problem or f"line {verdict.entry.line}: it is already solved"
+                say(f"Skipped {_name(verdict)}: {cause}", err=True)
+        if not solved:
+            raise click.ClickException("No level could be imported.")
+        packs.add(arena, name, solved)
+    say(f"Pack {name}: {len(solved)} imported, {skipped} skipped. Play at /practice?pack={name}")
+
+
+@levels.command("list")
+def list_packs() -> None:
+    """Show the packs."""
+    from colosseum.store import packs
+
+    with opened() as arena, arena.database.read() as sql:
+        table(["Pack", "Levels"], packs.sizes(sql).items())
+
+
+@levels.command()
+@click.argument("name")
+def remove(name: str) -> None:
+    """Remove a pack. Runs and evaluations of its levels stay."""
+    from colosseum.services import packs
+
+    with opened() as arena:
+        packs.remove(arena, name)
+    say(f"Removed {name}.")
+
+
+def _verdicts(file: BinaryIO) -> Iterator["Verdict"]:
+    from colosseum.games.sokoban.levels import read_levels
+    from colosseum.games.sokoban.proving import prove
+
+    entries = list(read_levels(_text(file)))
+    if not entries:
+        raise click.ClickException("The file holds no Sokoban board (rows of # @ $ and .).")
+    with progress_bar() as bar:
+        for entry in bar.track(entries, description="Proving"):
+            yield prove(entry)
+            if entry.number % _REPORT_EVERY == 0 and not sys.stderr.isatty():
+                say(f"{entry.number} of {len(entries)} levels", err=True)
+
+
+def _text(file: BinaryIO) -> str:
+    from charset_normalizer import from_bytes
+
+    data = file.read(MAX_FILE_BYTES + 1)
+    if len(data) > MAX_FILE_BYTES:
+        raise click.ClickException(f"The file is over {MAX_FILE_BYTES >> 20} MB. Split it.")
+    # A board looks like noise to the library, so its noise threshold is lifted.
+    encodings = ["utf_8", "utf_16", "cp1252"]
+    return str(from_bytes(data, cp_isolation=encodings, threshold=100).best() or "")
+
+
+def _name(verdict: "Verdict") -> str:
+    entry = verdict.entry
+    return f"Level {entry.number}" + (f" ({entry.title})" if entry.title else "")

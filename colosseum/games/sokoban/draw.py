@@ -1,0 +1,66 @@
+"""A board as a picture. Every piece has its own shape, so colour is never needed."""
+
+import io
+from functools import cache
+
+import numpy as np
+from numpy.typing import NDArray
+from PIL import Image, ImageDraw
+
+from colosseum.games.sokoban.board import Level, Position
+from colosseum.games.sokoban.palette import Palette
+
+SHAPES = {
+    "bricks filling the cell": "wall",
+    "empty cell": "floor",
+    "triangle": "player",
+    "solid square": "block",
+    "ring": "power node",
+    "small square in a ring": "block on a node",
+    "small triangle in a ring": "player on a node",
+    "X": "trap",
+}
+CELL = 32
+_SYMBOLS = "#.PBG*+T"
+_TILE_OF = bytes.maketrans(_SYMBOLS.encode(), bytes(range(len(_SYMBOLS))))
+_FLOOR, _LINE, _WALL, _NODE, _BLOCK, _PLAYER, _TRAP = range(len(Palette._fields))
+
+
+def picture(level: Level, position: Position, palette: Palette) -> Image.Image:
+    symbols = "".join(level.grid(position, player_on_node="+")).encode()
+    cells = np.frombuffer(symbols.translate(_TILE_OF), np.uint8).reshape(level.size, level.size)
+    pixels = _tiles()[cells].swapaxes(1, 2).reshape(level.size * CELL, -1)
+    image = Image.fromarray(pixels)
+    image.putpalette([channel for colour in palette for channel in colour])
+    return image
+
+
+def png(level: Level, position: Position, palette: Palette) -> bytes:
+    out = io.BytesIO()
+    picture(level, position, palette).save(out, "PNG", compress_level=1)
+    return out.getvalue()
+
+
+@cache
+def _tiles() -> NDArray[np.uint8]:
+    return np.stack([np.asarray(_tile(symbol)) for symbol in _SYMBOLS])
+
+
+def _tile(symbol: str) -> Image.Image:
+    tile = Image.new("L", (CELL, CELL), _FLOOR)
+    pen = ImageDraw.Draw(tile)
+    pen.rectangle((0, 0, 31, 31), outline=_LINE)
+    if symbol == "#":
+        for brick in ((1, 1, 30, 15), (1, 17, 15, 30), (17, 17, 30, 30)):
+            pen.rectangle(brick, _WALL)
+    if symbol == "T":
+        for stroke in ((6, 6, 25, 25), (6, 25, 25, 6)):
+            pen.line(stroke, _TRAP, width=5)
+    if symbol in "G*+":
+        pen.ellipse((2, 2, 29, 29), outline=_NODE, width=3)
+    if symbol in "B*":
+        pen.rectangle((6, 6, 25, 25) if symbol == "B" else (10, 10, 21, 21), _BLOCK)
+    if symbol in "P+":
+        corners = (16, 4, 28, 26, 4, 26) if symbol == "P" else (16, 8, 22, 21, 9, 21)
+        pen.polygon(corners, _PLAYER)
+    return tile

@@ -1,0 +1,103 @@
+"""Unranked Sokoban: the ladder, imported packs and closed days."""
+
+import secrets
+from typing import NamedTuple
+
+from colosseum.errors import Refusal, try_later
+from colosseum.games.protocol import PLAYING
+from colosseum.games.sokoban.game import SOKOBAN
+from colosseum.services import days, keys, limits, packs, plays, puzzles
+from colosseum.services.arena import Arena, Caller
+from colosseum.services.modes import DAILY, PRACTICE
+from colosseum.services.plays import Play
+from colosseum.services.puzzles import Puzzle
+from colosseum.store import players, pruning, runs
+from colosseum.store import puzzles as stored
+
+DEFAULT_TIER = 2
+KEEP_DAYS, KEEP_RUNS, KEEP_RUNS_EACH = 30, 100_000, 1000
+KEEP_UNPLAYED_MAPS, KEEP_PROOF_BYTES = 1000, 128 * 2**20
+
+
+class Choice(NamedTuple):
+    """One of: a tier and seed; a pack and level; the date of a closed day."""
+
+    tier: int | None = None
+    seed: str | None = None
+    pack: str | None = None
+    level: int | None = None
+    date: str | None = None
+
+
+def open_run(caller: Caller, choice: Choice, view: str) -> Play:
+    """The caller's open run of that map and view, or a new one."""
+    arena, player = caller.arena, keys.identify(caller)
+    puzzle = _in_progress(arena, player.id, choice, view) or puzzle_of(caller, choice)
+    with arena.database.write() as sql:
+        player = keys.authenticate(sql, caller)
+        if run := runs.open_on(sql, puzzle.id, player.id, PRACTICE, view):
+            play = plays.load(arena, player, run)
+        elif stored.exists(sql, puzzle.id):
+            play = plays.create(arena, sql, player, puzzle, mode=PRACTICE, view=view, attempt=1)
+            pruning.practice_runs_of(sql, player.id, KEEP_RUNS_EACH)
+        else:
+            raise try_later("arena_busy", "That map was being tidied away. Ask again.", 503, 1)
+        players.update(sql, player.id, run_id=play.run.id)
+    return play
+
+
+def _in_progress(arena: Arena, player_id: int, choice: Choice, view: str) -> Puzzle | None:
+    """Asking again with no map named must not swap the board under the player."""
+    if choice.seed or choice.pack or choice.date:
+        return None
+    with arena.database.read() as sql:
+        run = runs.latest(sql, player_id, PRACTICE)
+    if run is None or run.status != PLAYING or run.view != view:
+        return None
+    puzzle = puzzles.get(arena, run.puzzle_id)
+    return puzzle if choice.tier in (None, puzzle.content.tier) else None
+
+
+def puzzle_of(caller: Caller, choice: Choice) -> Puzzle:
+    named = [bool(choice.seed), bool(choice.pack or choice.level), bool(choice.date)]
+    if sum(named) > 1 or (choice.level and not choice.pack):
+        message = "Choose a map by one of: `tier` and `seed`; `pack` and `level`; `date`."
+        raise Refusal("invalid_map", message)
+    if choice.pack:
+        with caller.arena.database.read() as sql:
+            puzzle_id = packs.level(sql, choice.pack, choice.level).puzzle_id
+        return puzzles.get(caller.arena, puzzle_id)
+    if choice.date:
+        return _of_closed_day(caller, choice.date)
+    return of_ladder(caller, choice.tier or DEFAULT_TIER, choice.seed or new_seed())
+
+
+def new_seed() -> str:
+    return secrets.token_hex(3)
+
+
+def of_ladder(caller: Caller, tier: int, seed: str) -> Puzzle:
+    key, recipe = f"practice/ladder/{tier}/{seed}", {"tier": tier, "seed": seed}
+    if puzzle := puzzles.find(caller.arena, key):
+        return puzzle
+    caller.spend(limits.MAPS)
+    return puzzles.make(caller.arena, key, SOKOBAN, recipe, {"seed": seed})
+
+
+def _of_closed_day(caller: Caller, day: str) -> Puzzle:
+    arena, closed = caller.arena, days.calendar(caller.arena).closed
+    if day > closed:
+        raise Refusal("day_not_closed", f"Only a closed day can be practised: {closed} or before.")
+    spare_key = f"practice/day/{day}"  # For a day on which the arena was not running.
+    if puzzle := puzzles.find(arena, f"{DAILY.name}/{day}") or puzzles.find(arena, spare_key):
+        return puzzle
+    caller.spend(limits.MAPS)
+    return puzzles.make_for_day(arena, spare_key, DAILY, day)
+
+
+def prune(arena: Arena) -> None:
+    with arena.database.write() as sql:
+        pruning.practice_runs(sql, arena.clock() - KEEP_DAYS * 86400, KEEP_RUNS)
+    with arena.database.write() as sql:
+        pruning.unused_puzzles(sql, KEEP_UNPLAYED_MAPS)
+        pruning.proofs(sql, KEEP_PROOF_BYTES)

@@ -1,0 +1,122 @@
+"""A finished run, in full."""
+
+from collections.abc import Callable
+
+from pydantic import Field
+
+from colosseum.games.artillery.game import by_map
+from colosseum.games.artillery.rules import observe
+from colosseum.games.protocol import Json
+from colosseum.games.sokoban import rules
+from colosseum.games.sokoban.board import DIRECTIONS
+from colosseum.games.sokoban.game import pieces
+from colosseum.services import analyses, replays
+from colosseum.services.arena import Caller
+from colosseum.services.replays import Replay
+from colosseum.wire import links
+from colosseum.wire.arguments import Keyed, RunId, Short
+from colosseum.wire.operation import Operation
+from colosseum.wire.replies import Reply, Shape
+
+
+class RunLink(Keyed):
+    run_id: RunId
+    token: Short | None = Field(default=None, description="From the run's replay_url.")
+
+
+class Analysis(Shape):
+    distances: list[int | None] = Field(
+        description="Optimal steps left at the start and after each step; null once unwinnable."
+    )
+    wasted_steps: list[int] = Field(description="The steps, from 1, that came no closer.")
+    fatal_step: int | None
+    fatal_kind: str | None = Field(description="trap or dead_end.")
+    best_move: str | None = Field(description="What to play in place of the fatal step.")
+    over_budget_step: int | None = Field(description="The first step that put a win past budget.")
+    optimal_solution: str
+
+
+class RunNote(Shape):
+    action: int = Field(description="The index of the first action that the note came with.")
+    text: str
+
+
+class FinishedRun(Reply):
+    run_id: int
+    game: str
+    mode: str
+    date: str | None
+    name: str | None
+    status: str
+    reason: str | None
+    steps: int
+    score: int | None
+    mark: str | None = Field(description="withdrawn or voided.")
+    sealed: bool = Field(description="True until a ranked run's day closes.")
+    actions: list[str] | None = None
+    notes: list[RunNote] | None = None
+    map: dict[str, object] | None = Field(default=None, description="Sokoban's start position.")
+    maps: list[dict[str, object]] | None = Field(
+        default=None, description="Artillery's, as played."
+    )
+    frames: list[str] | None = Field(
+        default=None, description="All that a sealed visual run shows."
+    )
+    analysis: Analysis | None = None
+
+
+def finished_run(caller: Caller, link: RunLink) -> Json:
+    replay = replays.open_replay(caller, link.run_id, link.token)
+    play, run = replay.play, replay.play.run
+    reply = {
+        "ok": True,
+        "run_id": run.id,
+        "game": play.puzzle.game.name,
+        "date": run.day,
+        **play.puzzle.source,
+        "name": play.player.name,
+        **{
+            key: getattr(run, key) for key in ("mode", "status", "reason", "steps", "score", "mark")
+        },
+        "sealed": not replay.spoilers_allowed,
+    }
+    if replay.images_only:
+        frames = range(len(run.action_list) + 1)
+        return reply | {"frames": [links.image_url(caller, run, frame) for frame in frames]}
+    notes = [{"action": action, "text": text} for action, text in replay.notes.items()]
+    details = _DETAILS.get(play.puzzle.game.name, lambda *_: {})(caller, replay)
+    return reply | {"actions": run.action_list, "notes": notes} | details
+
+
+def _sokoban(caller: Caller, replay: Replay) -> Json:
+    play, level = replay.play, replay.play.puzzle.content.level
+    analysis = analyses.analysis_of(caller, replay)
+    return {
+        "actions": [DIRECTIONS.get(action, action) for action in play.run.action_list],
+        "map": pieces(level, level.start),
+        "min_solution_steps": play.state.optimal,
+        "seconds": rules.seconds(play.state, play.run.elapsed),
+        "flawless": play.state.flawless,
+    } | ({"analysis": analysis} if analysis else {})
+
+
+def _artillery(caller: Caller, replay: Replay) -> Json:
+    play = replay.play
+    played = by_map(play.puzzle.content, play.state.physics, play.run.action_list)
+    return {"maps": [observe(field, shots) for field, shots in played]}
+
+
+_DETAILS: dict[str, Callable[[Caller, Replay], Json]] = {
+    "sokoban": _sokoban,
+    "artillery": _artillery,
+}
+
+RUN = Operation(
+    "/api/runs/{run_id}",
+    "A finished run: its map, actions, notes and analysis.",
+    RunLink,
+    FinishedRun,
+    finished_run,
+    methods=("GET",),
+    changes=False,
+)

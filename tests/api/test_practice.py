@@ -1,0 +1,99 @@
+import pytest
+
+from colosseum.games.sokoban.generate import generate
+from colosseum.services import housekeeping, practice
+from tests.support.client import DAY, dead_end, level_of, solution
+
+
+def ladder(agent, seed, **arguments):
+    return agent.state(**{"mode": "practice", "tier": 2, "seed": seed} | arguments)
+
+
+def test_a_tier_and_seed_name_a_map_and_one_open_run_for_each_view(nova):
+    state = ladder(nova, 7)
+    assert level_of(state) == generate(2, "7")[0]
+    assert ladder(nova, "7", tier="2", mode="Practice")["run_id"] == state["run_id"]
+    image = ladder(nova, 7, view="image")
+    assert image["run_id"] != state["run_id"] and "grid" not in image
+
+
+def test_several_at_once_unthrottled_and_unranked(make_arena):
+    arena = make_arena(move_interval=60)
+    nova = arena.register("Nova")
+    states = [ladder(nova, seed) for seed in range(5)]
+    for state in states:
+        replies = [nova.move(move, run_id=state["run_id"]) for move in solution(state)]
+        assert replies[-1]["status"] == "solved"
+    assert arena.board()["agents"]["played"] == 0
+    assert nova.state()["remaining_attempts_today"] == 2
+
+
+def test_without_a_seed_the_open_run_stays(nova):
+    first = ladder(nova, None)
+    assert nova.state(mode="practice")["run_id"] == ladder(nova, None)["run_id"] == first["run_id"]
+    nova.move(resign=True)
+    assert ladder(nova, None)["seed"] != first["seed"]
+
+
+def test_a_day_can_be_practised_once_it_has_closed(arena, nova):
+    monday = nova.state()
+    for date in ("2027-01-04", "2027-01-05"):
+        assert nova.state(mode="practice", date=date)["error"] == "day_not_closed"
+    arena.now += 3 * DAY
+    assert nova.state(mode="practice", date="2027-01-04")["grid"] == monday["grid"]
+    assert nova.solve(mode="practice", date="2027-01-05")["date"] == "2027-01-05"
+    assert arena.board(date="2027-01-05")["agents"]["played"] == 0
+
+
+@pytest.mark.parametrize(
+    ("arguments", "code"),
+    [
+        ({"tier": 7}, "invalid_tier"),
+        ({"seed": "x" * 65}, "invalid_seed"),
+        ({"view": "audio"}, "invalid_view"),
+        ({"mode": "chess"}, "invalid_mode"),
+        ({"date": "2020-01-01"}, "invalid_map"),
+        ({"seed": None, "pack": "nothing"}, "unknown_pack"),
+    ],
+)
+def test_bad_choices(nova, arguments, code):
+    assert nova.state(**{"mode": "practice", "seed": "a"} | arguments)["error"] == code
+
+
+def test_a_practice_runs_analysis_is_there_at_once(arena, nova):
+    state = ladder(nova, "analysis", tier=3)
+    path = f"/api/runs/{state['run_id']}"
+    assert arena.get(path, api_key=nova.key).json()["error"] == "run_not_finished"
+    end = nova.move(dead_end(level_of(state)), note="Surely \x1b[2Jthis way")
+    run = arena.get(path, api_key=nova.key).json()
+    assert run["map"]["grid"] == state["grid"] and len(run["actions"]) == end["steps"]
+    assert run["notes"] == [{"action": 0, "text": "Surely [2Jthis way"}]
+    assert (run["analysis"]["fatal_step"], run["analysis"]["distances"][-1]) == (end["steps"], None)
+    assert arena.get(path).json()["error"] == "sealed"
+
+
+def test_pruning_bounds_practice_and_spares_ranked_runs(arena, nova, monkeypatch):
+    limits = {"KEEP_RUNS_EACH": 4, "KEEP_RUNS": 3, "KEEP_UNPLAYED_MAPS": 1, "KEEP_PROOF_BYTES": 0}
+    for name, value in limits.items():
+        monkeypatch.setattr(practice, name, value)
+
+    def counts():
+        return dict(arena.sql("SELECT mode, count(*) FROM runs GROUP BY mode"))
+
+    nova.solve()
+    for seed in range(8):
+        arena.now += 1
+        last = ladder(nova, seed)
+    assert counts() == {"daily": 1, "practice": 4}
+    housekeeping.tidy(arena.core)
+    assert counts() == {"daily": 1, "practice": 3}
+    assert arena.sql("SELECT count(*) FROM puzzles WHERE key LIKE 'practice%'") == [(4,)]
+    assert nova.move(solution(last))["status"] == "solved"  # Its proof is made again.
+    arena.now += 31 * DAY
+    housekeeping.tidy(arena.core)
+    assert counts() == {"daily": 1}
+
+
+def test_maps_are_made_in_another_process(shared_server):
+    agent = shared_server.register("Climber")
+    assert agent.solve(mode="practice", tier=6, seed="high")["effective_steps_ratio"] == 1.0
