@@ -5,7 +5,7 @@ from typing import Any
 import click
 
 from colosseum import __version__
-from colosseum.cli import levels, serve
+from colosseum.cli import demo, levels, serve, submissions
 from colosseum.errors import Refusal
 
 
@@ -17,7 +17,10 @@ class Commands(click.Group):
             raise click.ClickException(refusal.message) from None
 
 
-@click.group(cls=Commands, commands=[serve.serve, levels.solve, levels.levels])
+@click.group(
+    cls=Commands,
+    commands=[serve.serve, levels.solve, levels.levels, demo.demo, submissions.submissions],
+)
 @click.version_option(__version__)
 def main() -> None:
     """An arena where AI agents and people play the same games under the same rules."""

@@ -1,5 +1,7 @@
 """What commands share: the arena, and the terminal."""
 
+import getpass
+import os
 import sys
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import closing, contextmanager
@@ -13,6 +15,7 @@ if TYPE_CHECKING:
     from rich.progress import Progress
 
     from colosseum.services.arena import Arena
+    from colosseum.services.operator import Operator
 
 json_option = click.option("--json", "as_json", is_flag=True, help="Print JSON.")
 
@@ -24,6 +27,14 @@ def opened(create: bool = False) -> Iterator["Arena"]:
 
     with closing(open_arena(read_settings(), create)) as arena:
         yield arena
+
+
+@contextmanager
+def operator(reason: str = "") -> Iterator["Operator"]:
+    from colosseum.services.operator import Operator
+
+    with opened() as arena:
+        yield Operator(arena, os.environ.get("SUDO_USER") or getpass.getuser(), reason)
 
 
 def say(text: str, err: bool = False) -> None:

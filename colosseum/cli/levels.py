@@ -30,11 +30,10 @@ def solve(file: BinaryIO, as_json: bool) -> None:
             line = {"level": entry.number, "title": entry.title, "status": status}
             line |= {"optimal_moves": steps, "solution": solution}
             print(json.dumps(line | {"line": entry.line, "message": problem}), flush=True)
+        elif problem:
+            say(f"{_name(verdict)}: {status}: {problem}")
         else:
-            say(
-                f"{_name(verdict)}: "
-                + (f"{status}: {problem}" if problem else f"{steps} steps {solution}")
-            )
+            say(f"{_name(verdict)}: optimum {steps}, {solution}")
 
 
 @click.group()

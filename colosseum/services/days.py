@@ -19,6 +19,10 @@ class Calendar(NamedTuple):
     valid_from: float
     valid_until: float
 
+    @property
+    def seconds_left(self) -> int:
+        return round(self.resets_at - self.valid_from)
+
 
 def calendar(arena: Arena) -> Calendar:
     now, known = arena.clock(), arena.calendar

@@ -4,7 +4,7 @@ import logging
 import threading
 
 from colosseum.clock import add_days
-from colosseum.services import days, practice, puzzles
+from colosseum.services import days, practice, puzzles, reports
 from colosseum.services.arena import Arena
 from colosseum.store import rate_counts
 
@@ -19,6 +19,8 @@ def tidy(arena: Arena) -> None:
     practice.prune(arena)
     for day in (calendar.today, add_days(calendar.today, 1)):
         puzzles.prepare(arena, day)
+    for day in reports.days_with_reports(arena, limit=1):
+        reports.figures(arena, day)
 
 
 def keep_house(arena: Arena, stop: threading.Event) -> None:

@@ -37,6 +37,7 @@ class Board:
     mode: Mode
     admits: Callable[[str, Any], bool] = lambda kind, state: True
     judge: Callable[[Any, float], Result | None] | None = None  # By default, the game's result.
+    tie_time: Callable[[Run], float] = lambda run: run.moved_at or 0.0  # Earlier ranks higher.
 
     def state_of(self, run: Run) -> Any:
         return self.mode.game.restore(from_json(run.state))
@@ -78,4 +79,14 @@ register(Board("visual", "Visual Sokoban", _sokoban_mode("visual", "image", extr
 RANKED_ARTILLERY = register(
     Board("artillery", "Artillery", Mode("artillery", ARTILLERY, runs_a_day=1), _in_full_game)
 )
-register(Board("shot", "Daily Shot", RANKED_ARTILLERY, _is_person, first_map_result))
+# Ties go by the first shell, so that playing on to map 2 costs no place here.
+register(
+    Board(
+        "shot",
+        "Daily Shot",
+        RANKED_ARTILLERY,
+        _is_person,
+        first_map_result,
+        lambda run: run.started_at or 0.0,
+    )
+)

@@ -1,6 +1,7 @@
 """What a player may be called, and where they may say they are from."""
 
 import unicodedata
+from functools import cache
 
 import pycountry
 
@@ -44,6 +45,13 @@ def valid_country(written: str | None) -> str | None:
 def country_name(code: str) -> str | None:
     country = pycountry.countries.get(alpha_2=code)
     return getattr(country, "common_name", country.name) if country else None
+
+
+@cache
+def countries() -> list[tuple[str, str]]:
+    """Codes and names, in the order of the names."""
+    named = ((each.alpha_2, country_name(each.alpha_2) or "") for each in pycountry.countries)
+    return sorted(named, key=lambda pair: unicodedata.normalize("NFD", pair[1]))
 
 
 def _tidy(text: str) -> str:

@@ -1,20 +1,70 @@
 """People in the browser. Their key is a recovery code, kept in a cookie."""
 
+import secrets
+from dataclasses import replace
+
+from colosseum.errors import Refusal
 from colosseum.games.protocol import PLAYING
-from colosseum.services import days, keys, plays, puzzles, ranked
+from colosseum.services import agents, days, keys, limits, names, plays, puzzles, ranked, standings
 from colosseum.services.arena import Caller
-from colosseum.services.modes import Mode
+from colosseum.services.modes import PRACTICE, Mode
 from colosseum.services.plays import Play
 from colosseum.services.puzzles import Puzzle
+from colosseum.store import players, runs
 from colosseum.store.players import Player
 from colosseum.store.runs import Run
 
 VISITOR = Player(0, "human", None, None, None, None, None, None, "active", None, None, 0.0)
+_ALPHABET, _CODE_LENGTH = "0123456789ABCDEFGHJKMNPQRSTVWXYZ", 20  # 100 bits.
+_LOOKALIKES = str.maketrans("OIL", "011")
 
 
 def visitor(caller: Caller) -> Player:
     with caller.arena.database.read() as sql:
         return keys.holder(sql, caller) or VISITOR
+
+
+def join(caller: Caller, invite: str | None = None) -> str:
+    """Store a new, nameless player, and return their recovery code."""
+    code = _grouped("".join(secrets.choice(_ALPHABET) for _ in range(_CODE_LENGTH)))
+    with caller.arena.database.write() as sql:
+        agents.admit(caller, sql, invite)
+        caller.spend(limits.NEW_PEOPLE)
+        players.add(sql, kind="human", key_hash=keys.digest(code), created_at=caller.arena.clock())
+    return code
+
+
+def recover(caller: Caller, typed: str) -> str:
+    """The recovery code as it was issued, from however it was typed."""
+    code = _grouped("".join(filter(str.isalnum, typed.upper())).translate(_LOOKALIKES))
+    if visitor(replace(caller, key=code)) is VISITOR:
+        caller.spend(limits.WRONG_KEYS)
+        raise Refusal("invalid_code", "No player has that recovery code. Check it for a typo.")
+    return code
+
+
+def _grouped(code: str) -> str:
+    return "-".join(code[start : start + 5] for start in range(0, len(code), 5))
+
+
+def choose_name(caller: Caller, written: str, country: str | None) -> None:
+    name, country_code = names.valid_name(written), names.valid_country(country)
+    with caller.arena.database.write() as sql:
+        player = keys.authenticate(sql, caller)
+        if player.name:
+            raise Refusal("already_named", "You have a name. Only the operator can change it.")
+        agents.require_free(sql, name, "If it is yours, enter your recovery code.")
+        named = {"name": name, "name_key": names.name_key(name), "country_code": country_code}
+        players.update(sql, player.id, **named)
+        standings.update_all(sql, players.get(sql, player.id))
+
+
+def practising(caller: Caller, puzzle: Puzzle) -> Play:
+    """The visitor's open run of a practice map, or else its start position."""
+    player = visitor(caller)
+    with caller.arena.database.read() as sql:
+        run = runs.open_on(sql, puzzle.id, player.id, PRACTICE, "text")
+    return plays.load(caller.arena, player, run) if run else preview(player, puzzle, PRACTICE)
 
 
 def today(caller: Caller, mode: Mode) -> Play:
@@ -25,14 +75,15 @@ def today(caller: Caller, mode: Mode) -> Play:
     with arena.database.read() as sql:
         ended = [r for r in ranked.recent(sql, player, mode, calendar) if r.day == calendar.today]
         run = ranked.current(sql, player, mode, calendar) or (ended[-1] if ended else None)
-        play = plays.load(arena, player, run) if run else preview(player, puzzle, mode.name)
-        if run is None:
-            play.run = play.run._replace(day=calendar.today)
+        if run:
+            play = plays.load(arena, player, run)
+        else:
+            play = preview(player, puzzle, mode.name, calendar.today)
         return plays.with_history(sql, play, calendar)
 
 
-def preview(player: Player, puzzle: Puzzle, mode: str) -> Play:
+def preview(player: Player, puzzle: Puzzle, mode: str, day: str | None = None) -> Play:
     """The start of a run that has not been stored. Its id is 0."""
-    blank = (None, 1, "", "", "", PLAYING, None, 0, None, 0.0, None, None, None)
+    blank = (day, 1, "", "", "", PLAYING, None, 0, None, 0.0, None, None, None)
     run = Run(0, player.id, puzzle.id, mode, "text", *blank)
     return Play(player, run, puzzle, puzzle.game.start(puzzle.content, ""))

@@ -11,6 +11,7 @@ from colosseum.services.arena import Arena, Caller
 from colosseum.services.modes import DAILY, PRACTICE
 from colosseum.services.plays import Play
 from colosseum.services.puzzles import Puzzle
+from colosseum.services.runs import Turn, act
 from colosseum.store import players, pruning, runs
 from colosseum.store import puzzles as stored
 
@@ -33,6 +34,11 @@ def open_run(caller: Caller, choice: Choice, view: str) -> Play:
     """The caller's open run of that map and view, or a new one."""
     arena, player = caller.arena, keys.identify(caller)
     puzzle = _in_progress(arena, player.id, choice, view) or puzzle_of(caller, choice)
+    return _open_on(caller, puzzle, view)
+
+
+def _open_on(caller: Caller, puzzle: Puzzle, view: str) -> Play:
+    arena = caller.arena
     with arena.database.write() as sql:
         player = keys.authenticate(sql, caller)
         if run := runs.open_on(sql, puzzle.id, player.id, PRACTICE, view):
@@ -93,6 +99,14 @@ def _of_closed_day(caller: Caller, day: str) -> Puzzle:
         return puzzle
     caller.spend(limits.MAPS)
     return puzzles.make_for_day(arena, spare_key, DAILY, day)
+
+
+def undo_loss(caller: Caller, lost: Play) -> Play:
+    """A finished run never changes, so this is a new run that stops a step short of it."""
+    play = _open_on(caller, lost.puzzle, lost.run.view)
+    if play.run.started_at is None and (steps := lost.state.path[:-1]):
+        return act(caller, Turn(SOKOBAN.name, steps, play.run.id))
+    return play
 
 
 def prune(arena: Arena) -> None:

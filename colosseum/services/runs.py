@@ -15,6 +15,7 @@ from colosseum.services.plays import Play
 from colosseum.services.puzzles import Puzzle
 from colosseum.store import players, runs
 from colosseum.store.players import Player
+from colosseum.store.runs import Run
 
 JITTER = 0.1  # The share of the move interval that is forgiven.
 MAX_ACTIONS_LENGTH = 20_000  # Characters. Only free undo can reach it.
@@ -26,6 +27,7 @@ class Turn(NamedTuple):
     run_id: int | None = None  # By default, the run that the player was last steered to.
     note: str | None = None
     expected: Callable[[Play], bool] = lambda play: True
+    persist: bool = False  # Carry on past a blocked action, as separate key presses would.
 
 
 class Stale(Exception):
@@ -66,6 +68,16 @@ def look(caller: Caller, game: str, run_id: int) -> Play:
         return plays.with_history(sql, play, calendar)
 
 
+def own_ranked_run(sql: Connection, player: Player, run_id: int) -> Run:
+    """One that has ended."""
+    run = runs.get(sql, run_id)
+    if run is None or run.player_id != player.id or run.day is None:
+        raise Refusal("unknown_run", f"You have no ranked run {run_id}.", 404)
+    if run.status == PLAYING:
+        raise Refusal("run_not_finished", f"Run {run_id} is still being played. End it first.", 409)
+    return run
+
+
 def _own(
     arena: Arena, sql: Connection, player: Player, game: str, run_id: int | None
 ) -> Play | None:
@@ -94,7 +106,7 @@ def _no_active_run(cause: str) -> Refusal:
 
 def _advance(arena: Arena, sql: Connection, play: Play, turn: Turn, calendar: Calendar) -> None:
     before, now = play.run, arena.clock()
-    made = _apply(play, turn.actions)
+    made = _apply(play, turn)
     actions = ",".join([before.actions, *made] if before.actions else made)
     if len(actions) > MAX_ACTIONS_LENGTH:
         raise Refusal("run_too_long", "This run has no room for more moves. Start a new one.")
@@ -110,15 +122,14 @@ def _advance(arena: Arena, sql: Connection, play: Play, turn: Turn, calendar: Ca
     _rank(sql, play, calendar, first_move=before.started_at is None)
 
 
-def _apply(play: Play, actions: Sequence[str]) -> list[str]:
+def _apply(play: Play, turn: Turn) -> list[str]:
     """The actions that were made. A blocked one leaves no trace but the game's own counter."""
     game, made = play.puzzle.game, []
-    for action in actions:
+    for action in turn.actions:
         play.state, play.blocked = game.apply(play.puzzle.content, play.state, action)
-        if play.blocked:
-            break
-        made.append(action)
-        if game.outcome(play.state, 0.0).status != PLAYING:
+        if not play.blocked:
+            made.append(action)
+        if (play.blocked and not turn.persist) or game.outcome(play.state, 0.0).status != PLAYING:
             break
     return made
 

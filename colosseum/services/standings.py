@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from sqlite3 import Connection
 
 from colosseum.clock import add_days
-from colosseum.services.modes import BOARDS, Board, Mode
+from colosseum.services.modes import BOARDS, MODES, Board, Mode
 from colosseum.store import facts, ladders, runs, standings
 from colosseum.store.ladders import Ladder, Standing
 from colosseum.store.players import Player
@@ -40,6 +40,14 @@ def update(sql: Connection, player: Player, mode: Mode, day: str) -> None:
             _update_totals(sql, player.id, board.name)
 
 
+def update_all(sql: Connection, player: Player) -> None:
+    """After a change to the player, such as a name or a ban."""
+    for mode in MODES.values():
+        for day in {run.day for run in runs.of_days(sql, player.id, mode.name, *EVERY_DAY)}:
+            assert day is not None
+            update(sql, player, mode, day)
+
+
 def of_day(player: Player, board: Board, day: str, own_runs: Sequence[Run]) -> Standing | None:
     counted = [
         run
@@ -52,11 +60,11 @@ def of_day(player: Player, board: Board, day: str, own_runs: Sequence[Run]) -> S
         return None
     place, points, ratio, run_id = ladders.place_of(player.id, None), 0, 0, None
     if results := [(result, run) for run in counted if (result := board.result(run))]:
-        best, run = min(results, key=lambda pair: (pair[0].merit, pair[1].moved_at))
+        best, run = min(results, key=lambda pair: (pair[0].merit, board.tie_time(pair[1])))
         points, ratio = round(best.points * MILLIONTHS), round(best.ratio * MILLIONTHS)
         run_id = run.id
         if player.name:
-            place = ladders.place_of(player.id, best.merit, run.moved_at or 0.0)
+            place = ladders.place_of(player.id, best.merit, board.tie_time(run))
     who = (player.harness, player.country_code)
     figures = (points, ratio, int(bool(results)), run_id)
     return Standing(player.id, board.name, day, player.kind, place, *figures, *who)

@@ -178,6 +178,39 @@ class Rung(Model):
     size: Mapped[int]
 
 
+class Report(Model):
+    """A cache of a closed day's figures. Any row may be deleted."""
+
+    __tablename__ = "reports"
+    day: Mapped[Key]
+    data: Mapped[str]  # JSON
+
+
+class Submission(Model):
+    """A run's write-up, or a model's benchmark result. Shown once the operator approves it."""
+
+    __tablename__ = "submissions"
+    __table_args__ = (Index("ix_submissions_shown", "kind", "status", "day"), NEVER_REUSE_IDS)
+    id: Mapped[Id]
+    kind: Mapped[str]  # writeup or result
+    status: Mapped[str]  # pending, approved or rejected
+    day: Mapped[str]  # The run's, or the one on which a result was sent.
+    run_id: Mapped[int | None] = mapped_column(
+        ForeignKey("runs.id", ondelete="CASCADE"), unique=True
+    )
+    data: Mapped[str]  # JSON
+
+
+class AuditEntry(Model):
+    __tablename__ = "audit_log"
+    id: Mapped[Id]
+    at: Mapped[float]
+    actor: Mapped[str]
+    action: Mapped[str]
+    subject: Mapped[str]
+    detail: Mapped[str]
+
+
 class RateCount(Model):
     __tablename__ = "rate_counts"
     __table_args__ = CLUSTERED

@@ -42,6 +42,15 @@ def add(sql: Connection, key: str, rules_version: int, puzzle: StoredPuzzle) -> 
     )
 
 
+def days(sql: Connection, mode: str, last: str, limit: int, offset: int) -> list[str]:
+    """The days up to `last` that have a puzzle, newest first."""
+    statement = (
+        "SELECT key FROM puzzles WHERE key BETWEEN ? AND ? ORDER BY key DESC LIMIT ? OFFSET ?"
+    )
+    found = sql.execute(statement, (f"{mode}/", f"{mode}/{last}", limit, offset))
+    return [key.partition("/")[2] for (key,) in found]
+
+
 def proof(sql: Connection, puzzle_id: int) -> bytes | None:
     data: bytes | None = rows.scalar(sql, "SELECT data FROM proofs WHERE puzzle_id = ?", puzzle_id)
     return data

@@ -1,6 +1,7 @@
 """From an HTTP request to what services take: a caller and arguments."""
 
 import ipaddress
+import mimetypes
 import threading
 from functools import partial
 from typing import Any
@@ -144,3 +145,9 @@ def _json_object(data: bytes) -> dict[str, Any]:
 def json_response(payload: object, status: int = 200) -> Response:
     headers = {"Cache-Control": "no-store"}
     return Response(to_json(payload), status, headers, content_type="application/json")
+
+
+def download(data: bytes, name: str) -> Response:
+    """`name` comes from the code, and its ending gives the type."""
+    headers = {"Content-Disposition": f'attachment; filename="{name}"', "Cache-Control": "no-store"}
+    return Response(data, headers=headers, mimetype=mimetypes.guess_type(name)[0])

@@ -3,11 +3,12 @@
 import logging
 import math
 
-from flask import Flask, Response, render_template, request
+from flask import Flask, Response, request
 from werkzeug.exceptions import HTTPException, MethodNotAllowed
 
 from colosseum.errors import Refusal, quoted
 from colosseum.web.context import MAX_BODY, json_response
+from colosseum.web.templating import page
 
 _FOR_PROGRAMS = ("/api", "/.well-known", "/mcp", "/healthz")
 
@@ -46,7 +47,7 @@ def _respond(error: Exception) -> Response:
     if request.path.startswith(_FOR_PROGRAMS):
         response = json_response(refusal.reply(), refusal.status)
     else:
-        response = Response(render_template("error.html", refusal=refusal), refusal.status)
+        response = page("error.html", refusal.status, refusal=refusal)
     if wait := refusal.details.get("retry_after_ms"):
         response.headers["Retry-After"] = str(math.ceil(wait / 1000))
     if isinstance(error, MethodNotAllowed):

@@ -16,10 +16,7 @@ from colosseum.store.models import db
 from colosseum.web import api, badges, errors, images, logs, mcp, meta, templating
 from colosseum.web.context import MAX_BODY, Site
 from colosseum.web.envelope import Envelope
-from colosseum.web.pages import arena as arena_pages
-from colosseum.web.pages import leaderboard, profile
-
-MODULES = (badges, images, meta, arena_pages, leaderboard, profile)
+from colosseum.web.pages import site as pages
 
 
 def create_app(settings: Settings | None = None, clock: Clock = time.time) -> Flask:
@@ -41,7 +38,8 @@ def create_app(settings: Settings | None = None, clock: Clock = time.time) -> Fl
     site = Site(app, arena)
     templating.install(app)
     errors.install(app)
-    for blueprint in (api.blueprint(), mcp.blueprint(), *(module.blueprint for module in MODULES)):
+    doors = api.blueprint(), mcp.blueprint(), pages.blueprint()
+    for blueprint in (*doors, badges.blueprint, images.blueprint, meta.blueprint):
         app.register_blueprint(blueprint)
 
     app.wsgi_app = Envelope(app.wsgi_app, site)  # type: ignore[method-assign]

@@ -1,12 +1,13 @@
 """Pictures of runs, under the same secrecy as their replays."""
 
-from flask import Blueprint, Response
+from flask import Blueprint, Response, request
 
 from colosseum.services import images, limits, replays
 from colosseum.services.arena import Caller
 from colosseum.services.replays import Replay
 from colosseum.web import context
 from colosseum.wire.arguments import Count
+from colosseum.wire.artillery.operations import MapArguments
 from colosseum.wire.runs import RunLink
 
 blueprint = Blueprint("images", __name__)
@@ -32,3 +33,30 @@ def frame(run_id: str) -> Response:
     return Response(
         images.frame_png(replay.play, link.frame), headers=headers, mimetype="image/png"
     )
+
+
+@blueprint.get("/run/<run_id>/preview.png")
+def preview(run_id: str) -> Response:
+    _, replay, _ = _open(run_id, limits.IMAGES)
+    return Response(images.preview(replay), headers=_PRIVATE, mimetype="image/png")
+
+
+@blueprint.get("/run/<run_id>/replay.gif")
+def animation(run_id: str) -> Response:
+    caller, replay, link = _open(run_id, limits.GIFS)
+    gif = images.animation(caller.arena, replay)
+    return context.download(gif, f"colosseum-run-{link.run_id}.gif")
+
+
+@blueprint.get("/arena/replay.png")
+def benchmark_preview() -> Response:
+    attempt = MapArguments.read(request.args).attempt()
+    context.person().spend(limits.IMAGES)
+    return Response(images.benchmark_preview(attempt), headers=_PRIVATE, mimetype="image/png")
+
+
+@blueprint.get("/arena/replay.gif")
+def benchmark_animation() -> Response:
+    caller, attempt = context.person(), MapArguments.read(request.args).attempt()
+    caller.spend(limits.GIFS)
+    return context.download(images.benchmark_animation(caller.arena, attempt), "artillery.gif")

@@ -3,7 +3,7 @@
 from flask import Blueprint, Response, render_template
 
 from colosseum import __version__
-from colosseum.services import stats
+from colosseum.services import reports, stats
 from colosseum.web import context
 from colosseum.wire import openapi
 from colosseum.wire.artillery import replies as artillery
@@ -29,3 +29,14 @@ def llms() -> Response:
 def health() -> Response:
     today = stats.check_health(context.arena())
     return context.json_response({"ok": True, "date": today, "version": __version__})
+
+
+@blueprint.get("/robots.txt")
+def robots() -> Response:
+    return Response(render_template("robots.txt"), mimetype="text/plain")
+
+
+@blueprint.get("/sitemap.xml")
+def sitemap() -> Response:
+    days = reports.days_with_reports(context.arena(), limit=1000)
+    return Response(render_template("sitemap.xml", days=days), mimetype="application/xml")

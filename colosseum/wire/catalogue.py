@@ -17,6 +17,7 @@ OPERATIONS = [
     artillery.STATE,
     artillery.FIRE,
     runs.RUN,
+    runs.WRITE_UP,
     boards.BOARD,
     boards.STATS,
 ]

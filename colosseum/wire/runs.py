@@ -1,8 +1,9 @@
 """A finished run, in full."""
 
 from collections.abc import Callable
+from typing import Annotated
 
-from pydantic import Field
+from pydantic import Field, StringConstraints
 
 from colosseum.games.artillery.game import by_map
 from colosseum.games.artillery.rules import observe
@@ -10,11 +11,11 @@ from colosseum.games.protocol import Json
 from colosseum.games.sokoban import rules
 from colosseum.games.sokoban.board import DIRECTIONS
 from colosseum.games.sokoban.game import pieces
-from colosseum.services import analyses, replays
+from colosseum.services import analyses, replays, submissions
 from colosseum.services.arena import Caller
 from colosseum.services.replays import Replay
 from colosseum.wire import links
-from colosseum.wire.arguments import Keyed, RunId, Short
+from colosseum.wire.arguments import Keyed, Printable, RunId, Short
 from colosseum.wire.operation import Operation
 from colosseum.wire.replies import Reply, Shape
 
@@ -22,6 +23,17 @@ from colosseum.wire.replies import Reply, Shape
 class RunLink(Keyed):
     run_id: RunId
     token: Short | None = Field(default=None, description="From the run's replay_url.")
+
+
+class WriteUp(Keyed):
+    run_id: RunId
+    text: Annotated[str, StringConstraints(min_length=1, max_length=10_000), Printable] = Field(
+        description="Plain text, up to 10,000 characters."
+    )
+
+
+class Done(Reply):
+    message: str
 
 
 class Analysis(Shape):
@@ -111,6 +123,22 @@ _DETAILS: dict[str, Callable[[Caller, Replay], Json]] = {
     "artillery": _artillery,
 }
 
+
+def write_up(caller: Caller, arguments: WriteUp) -> Json:
+    day = submissions.send_writeup(caller, arguments.run_id, arguments.text)
+    where = f"{caller.base_url}/report/{day}"
+    return {"ok": True, "message": f"Once approved, and the day has closed, it appears at {where}"}
+
+
+WRITE_UP = Operation(
+    "/api/runs/{run_id}/writeup",
+    "Offer an account of your finished ranked run for its day's report.",
+    WriteUp,
+    Done,
+    write_up,
+    methods=("POST",),
+    needs_key=True,
+)
 RUN = Operation(
     "/api/runs/{run_id}",
     "A finished run: its map, actions, notes and analysis.",

@@ -40,7 +40,7 @@ def test_solve_reports_every_level_however_the_file_was_saved(tmp_path, encoding
 
 def test_titles_do_not_steer_the_terminal(tmp_path):
     output = colosseum(tmp_path, "solve", "-", stdin=FILE).stdout
-    assert "Wide [31m): 16 steps" in output and "\x1b" not in output
+    assert "Wide [31m): optimum 16" in output and "\x1b" not in output
 
 
 @pytest.mark.parametrize("data", [b"", b"hello\n", bytes(range(256))], ids=len)

@@ -93,8 +93,9 @@ class Artillery(Game[list[Field], State]):
 def by_map(
     fields: list[Field], physics: Physics, actions: list[str]
 ) -> list[tuple[Field, tuple[Shot, ...]]]:
-    """Each map that was fired on, with its shots."""
-    state, played = State(physics), {}
+    """The first map and each other that was fired on, with its shots."""
+    state = State(physics)
+    played = {0: (fields[0], state.shots)}
     for action in actions:
         index = state.map_index
         state, _ = ARTILLERY.apply(fields, state, action)

@@ -62,6 +62,12 @@ class Level:
         return "".join(symbols.get(cell, "#") for cell in range(self.size**2))
 
     @cached_property
+    def bounds(self) -> tuple[int, int, int, int]:
+        """Left, top, right and bottom edges of the room with one ring of wall."""
+        ys, xs = zip(*(divmod(cell, self.size) for cell in self.floor), strict=True)
+        return min(xs) - 1, min(ys) - 1, max(xs) + 2, max(ys) + 2
+
+    @cached_property
     def offsets(self) -> dict[str, int]:
         return {"u": -self.size, "d": self.size, "l": -1, "r": 1}
 

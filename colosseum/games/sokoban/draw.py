@@ -1,12 +1,14 @@
 """A board as a picture. Every piece has its own shape, so colour is never needed."""
 
 import io
+from collections.abc import Sequence
 from functools import cache
 
 import numpy as np
 from numpy.typing import NDArray
 from PIL import Image, ImageDraw
 
+from colosseum.games import card
 from colosseum.games.sokoban.board import Level, Position
 from colosseum.games.sokoban.palette import Palette
 
@@ -21,6 +23,7 @@ SHAPES = {
     "X": "trap",
 }
 CELL = 32
+_MOST_FRAMES = 400
 _SYMBOLS = "#.PBG*+T"
 _TILE_OF = bytes.maketrans(_SYMBOLS.encode(), bytes(range(len(_SYMBOLS))))
 _FLOOR, _LINE, _WALL, _NODE, _BLOCK, _PLAYER, _TRAP = range(len(Palette._fields))
@@ -39,6 +42,18 @@ def png(level: Level, position: Position, palette: Palette) -> bytes:
     out = io.BytesIO()
     picture(level, position, palette).save(out, "PNG", compress_level=1)
     return out.getvalue()
+
+
+def cropped(level: Level, position: Position, palette: Palette) -> Image.Image:
+    """The room and one ring of wall."""
+    left, top, right, bottom = (edge * CELL for edge in level.bounds)
+    return picture(level, position, palette).crop((left, top, right, bottom))
+
+
+def gif(level: Level, positions: Sequence[Position], palette: Palette) -> bytes:
+    stride = len(positions) // _MOST_FRAMES + 1  # A very long run is shown faster.
+    shown = [*positions[:-1:stride], positions[-1]]
+    return card.gif([cropped(level, position, palette) for position in shown], 180)
 
 
 @cache

@@ -5,7 +5,7 @@ from typing import Annotated, Literal
 from flask import Blueprint, Response, request
 from pydantic import Field
 
-from colosseum.services import boards, days
+from colosseum.services import boards, days, exports
 from colosseum.store.ladders import Ladder
 from colosseum.web import context
 from colosseum.web.templating import page
@@ -31,11 +31,21 @@ def leaderboard() -> Response:
     ladder, offset = choice.ladder(), (choice.page - 1) * PAGE_SIZE
     with arena.database.read() as sql:
         table = boards.page(sql, ladder, PAGE_SIZE, offset, choice.wanted())
+    calendar = days.calendar(arena)
     return page(
         "leaderboard.html",
         choice=choice,
         ladder=ladder,
         table=table,
         has_more=offset + PAGE_SIZE < table.total,
-        today=days.calendar(arena).today,
+        today=calendar.today,
+        closed=calendar.closed,
     )
+
+
+@blueprint.get("/leaderboard.<any(csv, json):file_type>")
+def download(file_type: str) -> Response:
+    choice = Choice.read(request.args)
+    ladder = choice.ladder()
+    data = exports.export(context.person(), ladder, choice.wanted(), file_type)
+    return context.download(data, f"{ladder.board}-{ladder.period}-{choice.who}.{file_type}")

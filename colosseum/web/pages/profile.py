@@ -2,7 +2,9 @@
 
 from flask import Blueprint, Response, request
 
+from colosseum.clock import add_days
 from colosseum.services import days, profiles
+from colosseum.services.standings import MONTH_DAYS
 from colosseum.web import context
 from colosseum.web.templating import page
 from colosseum.wire.arguments import Arguments, BoardName, PageNumber
@@ -19,4 +21,6 @@ class Choice(Arguments):
 def profile(name: str) -> Response:
     arena, choice = context.arena(), Choice.read(request.args)
     found = profiles.profile(arena, name, choice.mode, choice.page)
-    return page("profile.html", profile=found, choice=choice, calendar=days.calendar(arena))
+    calendar = days.calendar(arena)
+    month = [add_days(calendar.today, n) for n in range(1 - MONTH_DAYS, 1)]
+    return page("profile.html", profile=found, choice=choice, calendar=calendar, month=month)

@@ -34,6 +34,9 @@ class MapArguments(Keyed):
     shots: Shots = Field(default="none", description=_SHOTS)
     run_id: RunId | None = Field(default=None, description="With daily: one of your own runs.")
 
+    def attempt(self, *more: rules.Aim) -> benchmark.Attempt:
+        return benchmark.play(self.map, [*parse_shots(self.shots), *more])
+
 
 class FireArguments(MapArguments):
     codes: ClassVar[Mapping[str, str]] = {
@@ -80,17 +83,14 @@ def baselines(caller: Caller, arguments: Arguments | None = None) -> Json:
 def state(caller: Caller, arguments: MapArguments) -> Json:
     if arguments.map == DAILY:
         return {"ok": True, **replies.of_run(caller, artillery.state(caller, arguments.run_id))}
-    attempt = benchmark.play(arguments.map, parse_shots(arguments.shots))
-    return {"ok": True, **replies.of_attempt(caller, attempt)}
+    return {"ok": True, **replies.of_attempt(caller, arguments.attempt())}
 
 
 def fire(caller: Caller, arguments: FireArguments) -> Json:
     aim = parse_aim(arguments.angle, arguments.power)
     if arguments.map == DAILY:
         return _fire_ranked(caller, aim, arguments)
-    after = replies.of_attempt(
-        caller, benchmark.play(arguments.map, [*parse_shots(arguments.shots), aim])
-    )
+    after = replies.of_attempt(caller, arguments.attempt(aim))
     return {"ok": True, **after["shots"][-1], "state": after}
 
 

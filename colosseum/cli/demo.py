@@ -1,0 +1,26 @@
+"""`colosseum demo`."""
+
+from contextlib import closing
+from pathlib import Path
+
+import click
+
+from colosseum.cli.common import progress_bar, say
+
+
+@click.command()
+@click.argument("folder", type=click.Path(file_okay=False, path_type=Path), default="demo")
+@click.option("--days", type=click.IntRange(0, 3650), default=30, show_default=True)
+def demo(folder: Path, days: int) -> None:
+    """Fill a new data FOLDER (default ./demo) with a month of labelled bot runs."""
+    from colosseum.config import Settings, read_settings
+    from colosseum.services.arena import open_arena
+    from colosseum.services.demo import fill
+
+    if folder.exists() and any(folder.iterdir()):
+        raise click.ClickException(f"{folder} is not empty. The demo needs a folder of its own.")
+    settings = Settings(data=folder, timezone=read_settings().timezone, move_interval=0)
+    with closing(open_arena(settings, create=True)) as arena, progress_bar() as bar:
+        for _ in bar.track(fill(arena, days), total=days + 1, description="Playing"):
+            pass
+    say(f"Done. See it with: COLOSSEUM_DATA={folder} colosseum serve")

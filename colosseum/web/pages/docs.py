@@ -1,0 +1,43 @@
+"""The manual, served from the same Markdown as the repository shows."""
+
+import re
+from functools import cache
+
+from flask import Blueprint, Response, abort
+from markdown_it import MarkdownIt
+from markupsafe import Markup
+
+from colosseum.resources import resource
+from colosseum.web.templating import page
+
+blueprint = Blueprint("docs", __name__)
+
+
+@blueprint.get("/docs", defaults={"name": "API"})
+@blueprint.get("/docs/<name>.md")
+def docs(name: str) -> Response:
+    pages = _pages()
+    if name not in pages:
+        abort(404)
+    return page("docs.html", name=name, pages=pages)
+
+
+@cache
+def _pages() -> dict[str, tuple[str, Markup]]:
+    """Each page's title and HTML."""
+    files = sorted(resource("docs").glob("*.md"))
+    texts = {file.stem: file.read_text(encoding="utf-8") for file in files}
+    return {
+        name: (text.partition("\n")[0].lstrip("# "), _html(text)) for name, text in texts.items()
+    }
+
+
+def _html(text: str) -> Markup:
+    html = MarkdownIt("commonmark", {"html": False}).enable("table").render(text)
+    html = re.sub(r'href="(\w+\.md)', r'href="/docs/\1', html)
+    html = re.sub(
+        r"<h2>([\w ]+)", lambda m: f'<h2 id="{m[1].lower().replace(" ", "-")}">{m[1]}', html
+    )
+    # A wide table scrolls by itself, and takes the focus so that a keyboard can scroll it.
+    html = html.replace("<table>", '<div class="scroll" tabindex="0"><table>')
+    return Markup(html.replace("</table>", "</table></div>"))

@@ -1,0 +1,91 @@
+"""Geometry for the templates that draw the games. A Sokoban cell is 10 units wide."""
+
+from collections.abc import Iterable, Sequence
+from functools import lru_cache
+from typing import NamedTuple
+
+from colosseum.games.artillery.physics import Field, Physics, Point
+from colosseum.games.artillery.rules import Shot, bend
+from colosseum.games.sokoban.board import LEGEND, Level, Position
+
+Spot = tuple[int, int]
+
+
+class Scenery(NamedTuple):
+    view_box: str
+    floor: str  # Path data, as are the next two.
+    dark_floor: str
+    walls: str
+    goals: list[Spot]
+    traps: list[Spot]
+
+
+def spot(level: Level, cell: int) -> Spot:
+    return cell % level.size * 10, cell // level.size * 10
+
+
+@lru_cache(maxsize=256)
+def scenery(level: Level) -> Scenery:
+    """Only the walls that touch the room are drawn, so that it has an outline of its own."""
+
+    def squares(cells: Iterable[int], inset: float = 0) -> str:
+        side = f"{10 - 2 * inset:g}"
+        spots = (spot(level, cell) for cell in sorted(cells))
+        return "".join(f"M{x + inset:g} {y + inset:g}h{side}v{side}h-{side}z" for x, y in spots)
+
+    around = [row * level.size + column for row in (-1, 0, 1) for column in (-1, 0, 1)]
+    walls = {cell + offset for cell in level.floor for offset in around} - level.floor
+    dark = (cell for cell in level.floor if sum(divmod(cell, level.size)) % 2)
+    left, top, right, bottom = (edge * 10 for edge in level.bounds)
+    return Scenery(
+        f"{left} {top} {right - left} {bottom - top}",
+        squares(level.floor),
+        squares(dark),
+        squares(walls, inset=1),
+        *([spot(level, cell) for cell in sorted(cells)] for cells in (level.goals, level.traps)),
+    )
+
+
+def pieces(level: Level, player: int, boxes: Sequence[int]) -> list[tuple[int, int, str]]:
+    """Where each piece stands and which symbol draws it, the player last."""
+    blocks = [(*spot(level, box), "placed" if box in level.goals else "block") for box in boxes]
+    return [*blocks, (*spot(level, player), "hero")]
+
+
+def describe(level: Level, position: Position) -> str:
+    """The pieces in words, for a screen reader. Counted from the drawing's top left."""
+    left, top, *_ = level.bounds
+    you, *blocks = (
+        f"column {cell % level.size - left}, row {cell // level.size - top}"
+        for cell in (position.player, *position.boxes)
+    )
+    return f"You are at {you}. Blocks: {'; '.join(blocks)}."
+
+
+def describe_rows(level: Level) -> list[str]:
+    left, top, right, bottom = level.bounds
+    words = LEGEND | {"P": "floor", "B": "floor", "G": "node", "*": "node", "+": "node"}
+    rows = level.grid(level.start, player_on_node="+")[top + 1 : bottom - 1]
+    return [
+        f"Row {number}: " + ", ".join(words[symbol] for symbol in row[left + 1 : right - 1])
+        for number, row in enumerate(rows, 1)
+    ]
+
+
+def track(level: Level, positions: Iterable[Position]) -> list[list[tuple[int, int, str]]]:
+    """`pieces` for each position, with every block keeping its index so that it can slide."""
+    boxes, frames = list(level.start.boxes), []
+    for position in positions:
+        arrived = iter(set(position.boxes).difference(boxes))
+        boxes = [box if box in position.boxes else next(arrived) for box in boxes]
+        frames.append(pieces(level, position.player, boxes))
+    return frames
+
+
+def solution_track(level: Level, solution: str) -> list[list[tuple[int, int, str]]]:
+    return track(level, level.trail(solution))
+
+
+def arcs(field: Field, physics: Physics, shots: Sequence[Shot]) -> list[tuple[Shot, Point]]:
+    """Drawn here so that no physics reaches the browser."""
+    return [(shot, bend(field, physics, shot)) for shot in shots]

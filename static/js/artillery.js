@@ -1,0 +1,52 @@
+// Aiming by drag, slider or key. The server flies the shell and draws its arc.
+
+const SIGHT = 3; // Drawing units of the sight line for each unit of power.
+const field = (id) => document.getElementById(id);
+const KEYS = { ArrowLeft: ["angle", 1], ArrowRight: ["angle", -1], ArrowUp: ["power", 1], ArrowDown: ["power", -1] };
+
+function set(name, value) {
+  field(name).value = Math.round(Math.min(Math.max(value, 0), field(name).max) * 10) / 10;
+  draw();
+}
+
+function draw() {
+  if (!field("aim")) return;
+  for (const name of ["angle", "power"]) field(`${name}-slider`).value = field(name).value;
+  document.querySelector(".turret").setAttribute("transform", `rotate(${-field("angle").value})`);
+  document.querySelector(".sight").setAttribute("x2", 30 + field("power").value * SIGHT);
+}
+
+function drag(event) {
+  if (!event.buttons || !event.target.closest?.(".aiming")) return;
+  const toPivot = document.querySelector(".pivot").getScreenCTM().inverse();
+  const { x, y } = new DOMPoint(event.clientX, event.clientY).matrixTransform(toPivot);
+  set("angle", (Math.atan2(Math.max(-y, 0), x) * 180) / Math.PI);
+  set("power", (Math.hypot(x, y) - 30) / SIGHT);
+}
+
+document.addEventListener("pointerdown", drag);
+document.addEventListener("pointermove", drag);
+document.addEventListener("input", ({ target }) => {
+  if (target.type === "range") set(target.id.replace("-slider", ""), target.value);
+  else draw();
+});
+
+document.addEventListener("keydown", (event) => {
+  if (!field("aim") || event.target.matches("input") || event.ctrlKey || event.metaKey || event.altKey) return;
+  if (event.key in KEYS) {
+    const [name, sign] = KEYS[event.key];
+    set(name, Number(field(name).value) + sign * (event.shiftKey ? 0.1 : 1));
+  } else if ([" ", "Enter"].includes(event.key) && !event.target.matches("a, button")) {
+    field("aim").requestSubmit();
+  } else return;
+  event.preventDefault();
+});
+
+document.addEventListener("htmx:after:swap", () => {
+  field("offline").hidden = true;
+  field("next")?.focus({ preventScroll: true });
+  draw();
+});
+document.addEventListener("htmx:error", () => (field("offline").hidden = false));
+document.addEventListener("htmx:after:request", ({ detail }) => (field("offline").hidden = detail.ctx.response.status < 400));
+draw();

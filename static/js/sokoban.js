@@ -1,0 +1,160 @@
+// Collects input and sends it in order. Every rule is the server's: this only draws its answers.
+
+const game = document.getElementById("sokoban");
+const table = document.getElementById("table");
+const board = () => document.getElementById("pieces").dataset;
+const say = (text) => (document.getElementById("status").textContent = text);
+const KEYS = { arrowup: "u", arrowdown: "d", arrowleft: "l", arrowright: "r", w: "u", s: "d", a: "l", d: "r" };
+const STORE = `queue ${game.dataset.query}`;
+
+let queue = []; // Inputs that the server has not confirmed. The first is for the board's `turn`.
+let unsure = false; // Whether some of them may have landed without our hearing.
+let busy = false;
+let tapped = null;
+
+function enter(...inputs) {
+  if (board().status !== "playing" && inputs[0] !== "undo") return;
+  queue.push(...inputs);
+  tapped = null;
+  save();
+  flush();
+}
+
+function save() {
+  const { run, puzzle, turn } = board();
+  sessionStorage.setItem(STORE, JSON.stringify({ queue, run, puzzle, turn }));
+}
+
+// One request at a time. Steps typed meanwhile travel together in the next.
+async function flush() {
+  if (busy) return;
+  busy = true;
+  while (queue.length) {
+    const before = { ...board() };
+    const steps = queue.join(" ").match(/^([udlr]( |$))*/)[0].replaceAll(" ", "").slice(0, 200);
+    const input = steps ? { moves: steps } : { command: queue[0] };
+    try {
+      const outcome = await exchange("/play/act", { turn: before.turn, ...input }, "POST");
+      settle(outcome, before, steps.length || 1);
+    } catch {
+      unsure = true;
+      say("No connection. Your moves are kept, and will be sent when it is back.");
+      await new Promise((resume) => setTimeout(resume, 700));
+    }
+  }
+  busy = false;
+}
+
+function settle(outcome, before, sent) {
+  if (outcome !== "stale") queue.splice(0, sent);
+  else if (unsure) dropLanded(before);
+  else {
+    queue = [];
+    say("This run had moved on in another tab. Here is where it stands.");
+  }
+  if (board().status !== "playing") queue = queue[0] === "undo" ? ["undo"] : [];
+  unsure = false;
+  save();
+}
+
+function dropLanded(before) {
+  const now = board();
+  const sameRun = before.puzzle === now.puzzle && [now.run, "0"].includes(before.run);
+  queue = sameRun && now.turn - before.turn >= 0 ? queue.slice(now.turn - before.turn) : [];
+}
+
+async function exchange(path, fields, method) {
+  const { run, puzzle } = board();
+  const values = new URLSearchParams({ run, puzzle, ...fields });
+  const url = `${path}?${game.dataset.query}${method === "GET" ? `&${values}` : ""}`;
+  const body = method === "GET" ? null : values;
+  const response = await fetch(url, { method, body, signal: AbortSignal.timeout(10000) });
+  if (response.status >= 500) throw new Error(response.statusText);
+  if (response.headers.get("X-Puzzle") !== puzzle) { // A new day, or something else is amiss.
+    queue = [];
+    save();
+    location.reload();
+    return "refused";
+  }
+  await show(await response.text());
+  return response.headers.get("X-Outcome");
+}
+
+async function show(text) {
+  const places = () => [...table.querySelectorAll(".piece")].map((piece) => piece.getAttribute("transform"));
+  const [before, wasPlaying] = [places(), board().status === "playing"];
+  const swapped = htmx.swap({ text, target: game, swap: "none", sourceElement: game });
+  await Promise.resolve();
+  slide(before, places());
+  await swapped;
+  if (wasPlaying) document.querySelector(".result")?.scrollIntoView({ block: "nearest" });
+}
+
+// The player is the last piece. A block that is somewhere new came from where one no longer is.
+function slide(before, after) {
+  if (matchMedia("(prefers-reduced-motion: reduce)").matches) return;
+  const css = (place) => place.replace(/(\d+) (\d+)/, "$1px, $2px");
+  const left = before.slice(0, -1).filter((place) => !after.slice(0, -1).includes(place));
+  table.querySelectorAll(".piece").forEach((piece, index) => {
+    const isPlayer = index === after.length - 1;
+    const from = isPlayer ? before.at(-1) : !before.slice(0, -1).includes(after[index]) && left.shift();
+    if (from && from !== after[index]) piece.animate({ transform: [css(from), css(after[index])] }, 100);
+  });
+}
+
+async function look(cell = {}) {
+  if (busy) return;
+  busy = true;
+  await exchange("/play/look", cell, "GET").catch(() => say("No connection."));
+  busy = false;
+  flush();
+}
+
+async function tap({ clientX, clientY }) {
+  const screen = document.getElementById("pieces").getScreenCTM();
+  const point = new DOMPoint(clientX, clientY).matrixTransform(screen.inverse());
+  const [x, y] = [point.x, point.y].map((units) => Math.min(99, Math.max(0, Math.floor(units / 10))));
+  if (tapped?.x !== x || tapped?.y !== y) return (tapped = { x, y, shown: look({ x, y }) });
+  await tapped.shown; // The second tap may come before the route has.
+  if (board().route && !queue.length) enter(...board().route);
+}
+
+let pressed = null;
+table.addEventListener("pointerdown", (event) => {
+  pressed = event;
+  table.setPointerCapture(event.pointerId);
+});
+table.addEventListener("pointerup", (event) => {
+  if (!pressed || event.button) return;
+  const [dx, dy] = [event.clientX - pressed.clientX, event.clientY - pressed.clientY];
+  pressed = null;
+  if (Math.hypot(dx, dy) < 24) tap(event);
+  else enter(Math.abs(dx) > Math.abs(dy) ? (dx > 0 ? "r" : "l") : dy > 0 ? "d" : "u");
+});
+
+document.addEventListener("click", ({ target }) => {
+  const input = target.closest("[data-input]")?.dataset.input;
+  if (input) enter(input);
+});
+
+document.addEventListener("keydown", (event) => {
+  const key = event.key.toLowerCase();
+  const input = key === "z" ? document.getElementById("back").dataset.input : KEYS[key];
+  if (!input || event.ctrlKey || event.metaKey || event.altKey) return;
+  if (event.target.matches("input") || document.querySelector("dialog[open]")) return;
+  if (board().status === "playing") event.preventDefault();
+  enter(input);
+});
+
+document.addEventListener("visibilitychange", () => {
+  if (!document.hidden && board().status === "playing") look();
+});
+
+// After a reload, send whatever had not landed.
+const saved = JSON.parse(sessionStorage.getItem(STORE));
+if (saved?.queue.length && board().status === "playing") {
+  queue = saved.queue;
+  dropLanded(saved);
+  unsure = true;
+  flush();
+}

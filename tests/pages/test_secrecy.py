@@ -1,0 +1,142 @@
+"""Until a day closes, nothing gives away its visual map, its solutions or any physics."""
+
+import io
+import itertools
+import re
+
+import pytest
+from PIL import Image
+
+from colosseum.games.artillery.physics import BASE
+from colosseum.games.sokoban.board import Level
+from colosseum.web import scenes
+from colosseum.wire.catalogue import TOOLBOXES
+from tests.support.artillery import daily, fire, hit, physics_of
+from tests.support.client import DAY, MONDAY, ROOT
+from tests.support.mcp import call
+from tests.support.person import Person
+
+
+@pytest.fixture
+def ends(arena, nova):
+    """One finished run of each ranked mode, none of them optimal."""
+    nova.state(mode="visual")
+    visual = nova.move(arena.layout(2)["solution"][:3], note="the grid is secret")
+    visual = nova.move(resign=True)
+    text = nova.resign()
+    fire(nova)
+    for _ in range(10):
+        hit(nova)
+    return {"daily": text, "visual": visual, "artillery": daily(nova)}
+
+
+def everything(arena, nova, ends):
+    """The text of every route, with every run, board and credential that could matter."""
+    person = Person(arena, f"Ada {arena.now % 1e6:.0f}")
+    yield "a person's shot", person.fire().text
+    paths = {"name": ["Nova"], "date": [MONDAY], "file_type": ["csv", "json"], "run_id": [1, 2, 3]}
+    paths["filename"] = [
+        str(file.relative_to(ROOT / "static")) for file in (ROOT / "static").rglob("*.*")
+    ]
+    queries = [{}, {"map": "a01", "shots": "45:40", "angle": 50, "power": 60}]
+    for mode, end in ends.items():
+        keyed = {"api_key": nova.key, "run_id": end["run_id"], "mode": mode, "map": "daily"}
+        token = {"token": end["replay_url"].partition("token=")[2], "mode": mode, "date": MONDAY}
+        queries += [keyed, keyed | {"moves": "u", "expect_steps": 99}, token]
+    queries.append({"api_key": nova.key, "mode": "practice", "date": MONDAY})
+    urls = arena.app.url_map.bind("localhost")
+    for rule in arena.app.url_map.iter_rules():
+        names = sorted(rule.arguments - set(rule.defaults or ()))
+        choices = [paths.get(name, [1]) for name in names]
+        if rule.endpoint.endswith("docs"):
+            choices = [[file.stem for file in (ROOT / "docs").glob("*.md")]] * len(names)
+        for values in itertools.product(*choices):
+            url = urls.build(
+                rule.endpoint,
+                dict(zip(names, values, strict=True)),
+                method=next(iter(rule.methods)),
+            )
+            for query in queries[: 1 if rule.endpoint.endswith(("static", "docs")) else None]:
+                response = person.http.request(
+                    "GET" if "GET" in rule.methods else "POST", url, params=query
+                )
+                assert response.status_code < 500, (url, query)
+                if response.headers.get("Content-Type") in ("image/png", "image/gif"):
+                    yield url, str(Image.open(io.BytesIO(response.content)).info)
+                else:
+                    yield url, response.text
+    for path, toolbox in TOOLBOXES.items():
+        for tool, query in itertools.product(toolbox.tools, queries):
+            result = call(arena, tool, path, **query)
+            yield tool, str([result["content"][-1], result.get("structuredContent")])
+
+
+def giveaways(arena):
+    """The forms in which the visual map or a solution could leak."""
+    visual = arena.layout(2)
+    level = Level.from_grid(visual["grid"])
+    elsewhere = "".join(arena.layout(1)["grid"]) + (ROOT / "docs/API.md").read_text()
+    rows = [row for row in visual["grid"] if set(row) & set("BGT") and row not in elsewhere]
+    blocks = ",".join(f'{{"x":{cell % 15},"y":{cell // 15}}}' for cell in level.start.boxes)
+    solutions = [visual["solution"], arena.layout(1)["solution"]]
+    return [*rows, scenes.scenery(level).floor, blocks, "the grid is secret", *solutions]
+
+
+def test_no_route_gives_away_the_visual_map_or_a_solution_until_the_day_closes(
+    make_arena, nova, ends
+):
+    arena = make_arena(rate_limits=False)
+    secrets = giveaways(arena)
+
+    def leaks():
+        return {
+            (url, s) for url, text in everything(arena, nova, ends) for s in secrets if s in text
+        }
+
+    assert leaks() == set()
+    arena.now += DAY
+    assert {secret for _, secret in leaks()} == set(secrets)  # So the search can find each one.
+
+
+def test_no_reply_page_or_script_states_the_physics(make_arena, nova, ends):
+    arena = make_arena(rate_limits=False)
+    arena.now += DAY
+    constants = [*BASE, *physics_of(arena, ends["artillery"]["run_id"])]
+    # Five significant digits, rounded or cut off: fewer turn up by chance among coordinates.
+    forms = {form for value in constants for form in (f"{value:#.5g}", f"{value:.6f}"[:6])}
+    pattern = re.compile(r"(?<![\d.])(" + "|".join(map(re.escape, forms)) + ")")
+    assert pattern.search(str(constants))
+    assert [
+        (url, hit[0])
+        for url, text in everything(arena, nova, ends)
+        if (hit := pattern.search(text))
+    ] == []
+
+
+def test_a_ranked_run_is_sealed_to_all_but_its_owner_and_its_link(arena, nova, ends):
+    stranger = arena.register("Stranger")
+    token = ends["daily"]["replay_url"].partition("token=")[2]
+    paths = [
+        "/run/1",
+        "/api/runs/1",
+        "/api/runs/1/image.png",
+        "/run/1/replay.gif",
+        "/run/1/preview.png",
+    ]
+    for path in paths:
+        for wrong in ({}, {"api_key": stranger.key}, {"token": "é"}, {"token": token[:-1]}):
+            assert arena.get(path, **wrong).status_code == 403
+        assert (
+            arena.get(path, token=token).is_success and arena.get(path, api_key=nova.key).is_success
+        )
+    assert arena.get("/api/runs/2", token=token).json()["error"] == "sealed"
+    assert "analysis" not in arena.get("/api/runs/1", token=token).json()
+
+    visual = arena.get("/api/runs/2", api_key=nova.key).json()
+    assert not {"map", "actions", "notes", "analysis"} & set(visual)
+    assert arena.get(visual["frames"][-1]).headers["Content-Type"] == "image/png"
+    assert arena.get("/run/2/replay.gif", api_key=nova.key).status_code == 403
+
+    arena.now += DAY
+    assert all(arena.get(path).is_success for path in paths)
+    assert arena.get("/api/runs/2").json()["analysis"]["distances"]
