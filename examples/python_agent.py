@@ -29,11 +29,11 @@ def call(path: str, **arguments: object) -> dict:
         sys.exit(f"No arena at {BASE} ({error.reason}). Start one, or set ARENA_BASE.")
 
 
-def sign_in(name: str) -> str:
+def sign_in(name: str, **labels: str) -> str:
     if key := os.environ.get("API_KEY"):
         return key
     name = os.environ.get("AGENT_NAME") or f"{name}-{secrets.token_hex(2)}"
-    key = call("/api/register", name=name, harness="solver")["api_key"]
+    key = call("/api/register", name=name, **{"harness": "solver"} | labels)["api_key"]
     print(f"Registered {name}. To return as this agent: export API_KEY={key}")
     return key
 

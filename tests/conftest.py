@@ -4,6 +4,7 @@ import pytest
 from hypothesis import settings
 
 from tests.support.local import LocalArena
+from tests.support.provider import FakeProvider
 from tests.support.server import Server
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
@@ -74,3 +75,10 @@ def shared_server(new_folder, tmp_path_factory):
     running = Server(folder, rate_limits="off")
     yield running
     running.close()
+
+
+@pytest.fixture
+def provider():
+    fake = FakeProvider()
+    yield fake
+    fake.close()

@@ -5,7 +5,7 @@ from typing import Any
 import click
 
 from colosseum import __version__
-from colosseum.cli import demo, levels, serve, submissions
+from colosseum.cli import demo, evaluate, evaluations, levels, serve, submissions
 from colosseum.errors import Refusal
 
 
@@ -15,11 +15,24 @@ class Commands(click.Group):
             return super().invoke(ctx)
         except Refusal as refusal:
             raise click.ClickException(refusal.message) from None
+        except BrokenPipeError:
+            raise
+        except OSError as error:
+            raise click.ClickException(str(error)) from None
 
 
 @click.group(
     cls=Commands,
-    commands=[serve.serve, levels.solve, levels.levels, demo.demo, submissions.submissions],
+    commands=[
+        serve.serve,
+        levels.solve,
+        levels.levels,
+        demo.demo,
+        submissions.submissions,
+        evaluate.evaluate,
+        evaluations.compare,
+        evaluations.evals,
+    ],
 )
 @click.version_option(__version__)
 def main() -> None:

@@ -5,7 +5,7 @@ from sqlite3 import Connection
 
 from colosseum.errors import Refusal
 from colosseum.services.arena import Arena
-from colosseum.store import audit, submissions
+from colosseum.store import audit, evaluations, submissions
 from colosseum.store.submissions import Submission
 
 
@@ -27,6 +27,13 @@ class Operator:
         with self.arena.database.write() as sql:
             submissions.set_status(sql, self.submission(submission_id).id, status)
             self._record(sql, status, f"submission {submission_id}")
+
+    def set_published(self, evaluation_id: int, published: bool) -> None:
+        with self.arena.database.write() as sql:
+            evaluations.set_published(sql, evaluation_id, published)
+            self._record(
+                sql, "published" if published else "unlisted", f"evaluation {evaluation_id}"
+            )
 
     def _record(self, sql: Connection, action: str, subject: str, detail: str = "") -> None:
         detail = "; ".join(filter(None, (detail, self.reason)))

@@ -7,7 +7,7 @@ from colosseum.errors import Refusal
 from colosseum.services import days, keys, plays
 from colosseum.services.arena import Arena, Caller
 from colosseum.services.plays import Play
-from colosseum.store import players, runs
+from colosseum.store import evaluations, players, runs
 from colosseum.store.runs import Run
 
 
@@ -15,6 +15,7 @@ class Replay(NamedTuple):
     play: Play
     notes: dict[int, str]  # By the index of the action that each came with.
     spoilers_allowed: bool  # False until a ranked run's day has closed.
+    public: bool = False
 
     @property
     def images_only(self) -> bool:
@@ -44,11 +45,13 @@ def open_run(caller: Caller, run_id: int, offered_token: str | None) -> Replay:
         player, viewer = players.get(sql, run.player_id), keys.holder(sql, caller)
         has_closed = run.day is not None and run.day <= closed
         invited = hmac.compare_digest((offered_token or "").encode(), token(arena, run).encode())
-        public = has_closed and player.status == "active"
+        public = player.status == "active" and (
+            has_closed or evaluations.is_published(sql, player.id)
+        )
         if not (public or invited or viewer == player):
             raise _sealed(run, has_closed)
         play = plays.load(arena, player, run)
-        return Replay(play, runs.notes(sql, run.id), has_closed or run.day is None)
+        return Replay(play, runs.notes(sql, run.id), has_closed or run.day is None, public)
 
 
 def _sealed(run: Run, has_closed: bool) -> Refusal:

@@ -201,6 +201,41 @@ class Submission(Model):
     data: Mapped[str]  # JSON
 
 
+class Evaluation(Model):
+    __tablename__ = "evaluations"
+    __table_args__ = NEVER_REUSE_IDS
+    id: Mapped[Id]
+    player_id: Mapped[PlayerId] = mapped_column(unique=True)
+    name: Mapped[str]  # Of the model or bot.
+    plan: Mapped[str]  # JSON
+    suite_hash: Mapped[str]
+    prompt_version: Mapped[int]
+    rules_version: Mapped[int]
+    created_at: Mapped[float]
+    published: Mapped[bool]
+
+
+class Episode(Model):
+    __tablename__ = "episodes"
+    evaluation_id: Mapped[int] = mapped_column(
+        ForeignKey("evaluations.id", ondelete="CASCADE"), primary_key=True
+    )
+    position: Mapped[Id]
+    label: Mapped[str]
+    tier: Mapped[int]
+    seed: Mapped[str]
+    puzzle_id: Mapped[int | None] = mapped_column(ForeignKey("puzzles.id"), index=True)
+    run_id: Mapped[int | None]
+    score: Mapped[float | None]  # None until played, and after a provider's failure.
+    ending: Mapped[str | None]
+    error: Mapped[str | None]
+    turns: Mapped[int]
+    input_tokens: Mapped[int]
+    output_tokens: Mapped[int]
+    seconds: Mapped[float]
+    transcript: Mapped[str]  # JSON
+
+
 class AuditEntry(Model):
     __tablename__ = "audit_log"
     id: Mapped[Id]

@@ -45,6 +45,11 @@ def update(sql: Connection, player_id: int, **values: Any) -> None:
     rows.update(sql, "players", player_id, **values)
 
 
+def delete(sql: Connection, player_id: int) -> None:
+    """With all that is theirs. Take them off the ladders first, or the rungs would miscount."""
+    sql.execute("DELETE FROM players WHERE id = ?", (player_id,))
+
+
 def count(sql: Connection, kind: str) -> int:
     return int(rows.scalar(sql, "SELECT count(*) FROM players WHERE kind = ?", kind))
 

@@ -25,6 +25,7 @@ def unused_puzzles(sql: Connection, keep: int) -> None:
         "DELETE FROM puzzles WHERE id IN (SELECT id FROM puzzles p WHERE key GLOB 'practice/*'"
         " AND NOT EXISTS (SELECT 1 FROM runs WHERE puzzle_id = p.id)"
         " AND NOT EXISTS (SELECT 1 FROM pack_levels WHERE puzzle_id = p.id)"
+        " AND NOT EXISTS (SELECT 1 FROM episodes WHERE puzzle_id = p.id)"
         f" ORDER BY id DESC LIMIT {_BATCH} OFFSET ?)",
         (keep,),
     )

@@ -1,35 +1,23 @@
-"""What every template can use."""
+"""Rendering pages."""
 
 import zlib
-from datetime import date
 from functools import cache
 from urllib.parse import urlencode
 
 from flask import Flask, Response, render_template, request
-from jinja2 import Environment
 
 from colosseum.games.protocol import Json
 from colosseum.resources import resource
-from colosseum.services import names
-from colosseum.services.modes import BOARDS
-from colosseum.web import charts, context, scenes
-from colosseum.wire.links import profile_path
+from colosseum.web import context, jinja
 
 _YEAR = 365 * 86400
 
 
 def install(app: Flask) -> None:
     app.config["SEND_FILE_MAX_AGE_DEFAULT"] = _YEAR  # Safe, as `asset` changes the address.
-    configure(app.jinja_env)
+    jinja.configure(app.jinja_env)
+    app.jinja_env.globals.update(asset=asset, here=here)
     app.context_processor(_site)
-
-
-def configure(environment: Environment) -> None:
-    environment.trim_blocks = environment.lstrip_blocks = True
-    environment.globals.update(asset=asset, here=here, BOARDS=BOARDS, charts=charts, scenes=scenes)
-    environment.filters.update(profile_path=profile_path, country_name=names.country_name)
-    environment.globals.update(countries=names.countries)
-    environment.filters.update(long_date=long_date, plural=plural)
 
 
 def page(template: str, status: int = 200, /, **values: object) -> Response:
@@ -50,15 +38,6 @@ def here(path: str = "", **changes: object) -> str:
     """This page's address with some arguments changed; None removes one."""
     query = {k: v for k, v in (request.args.to_dict() | changes).items() if v not in (None, "")}
     return f"{path}?{urlencode(query)}"
-
-
-def long_date(day: str) -> str:
-    parsed = date.fromisoformat(day)
-    return f"{parsed:%A} {parsed.day} {parsed:%B %Y}"
-
-
-def plural(count: int, noun: str) -> str:
-    return f"{count:,} {noun}{'s' * (count != 1)}"
 
 
 def _site() -> Json:

@@ -9,6 +9,7 @@ from colosseum.errors import Refusal
 from colosseum.games.protocol import Json
 from colosseum.services import images, replays
 from colosseum.services.arena import Caller
+from colosseum.services.modes import EVALUATION
 from colosseum.wire.operation import Operation
 
 
@@ -41,6 +42,8 @@ class Tool:
         try:
             reply = self.operation.call(caller, values)
         except Refusal as refusal:
+            if refusal.status >= 500 and caller.kind == EVALUATION:  # Not the model's mistake.
+                raise
             text = f"{refusal.code}: {refusal.message}"
             if self.state_words and (state := refusal.details.get("state")):
                 text += "\n" + self.state_words(state)

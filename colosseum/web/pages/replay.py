@@ -21,9 +21,7 @@ def run(run_id: str) -> Response:
     link = RunLink.read(request.args.to_dict() | {"run_id": run_id})
     replay = replays.open_run(caller, link.run_id, link.token)
     play, game = replay.play, replay.play.puzzle.game.name
-    # Someone who came without the token is either the owner or reading a public run.
-    public = replay.spoilers_allowed and play.run.day and not link.token
-    token = "" if public else f"?token={replays.token(caller.arena, play.run)}"
+    token = "" if replay.public else f"?token={replays.token(caller.arena, play.run)}"
     shown = {"replay": replay, "play": play, "token": token}
     if replay.images_only:
         first = links.image_url(caller, play.run, 0).removeprefix(caller.base_url)

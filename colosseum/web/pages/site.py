@@ -14,19 +14,33 @@ from colosseum.web.pages import (
     docs,
     home,
     leaderboard,
+    models,
     profile,
     replay,
     reports,
     sokoban,
 )
 
-_PAGES = (account, artillery, badge, benchmark, docs, home, leaderboard, profile, replay, reports)
+_PAGES = (
+    account,
+    artillery,
+    badge,
+    benchmark,
+    docs,
+    home,
+    leaderboard,
+    models,
+    profile,
+    replay,
+    reports,
+    sokoban,
+)
 
 
 def blueprint() -> Blueprint:
     site = Blueprint("pages", __name__)
     site.before_request(_refuse_cross_site_posts)
-    for module in (*_PAGES, sokoban):
+    for module in _PAGES:
         site.register_blueprint(module.blueprint)
     return site
 

@@ -50,7 +50,7 @@ class FireArguments(MapArguments):
         description="With daily: the `shots_fired` you last saw. If wrong, nothing is fired.",
     )
     note: Note | None = Field(
-        default=None, description="With daily: your reasoning, shown in the replay."
+        default=None, description="Your reasoning. Shown in the replay of a stored run."
     )
 
 

@@ -88,7 +88,7 @@ STATE = Tool(
 FIRE = Tool(
     "arena_fire",
     "Fire one shell and see where it lands. One call at a time, never in parallel: use each miss"
-    ' to aim the next. `shots` must list your earlier shots at this map ("none" for the first).',
+    " to aim the next.",
     replace(operations.FIRE, handle=operations.fire_with_stated_shots),
     fire_text,
     state_text,

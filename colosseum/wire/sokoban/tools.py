@@ -1,6 +1,7 @@
 """Sokoban's tools, and their replies in words for a model to read."""
 
 from colosseum.games.protocol import Json
+from colosseum.services.modes import EVALUATION
 from colosseum.wire import agents
 from colosseum.wire.sokoban import operations
 from colosseum.wire.tool import Tool, Toolbox
@@ -16,14 +17,21 @@ _BLOCKS = {"wall": "a wall", "block_stuck": "a block that cannot move"}
 
 
 def state_text(state: Json) -> str:
-    lines = [f"Sokoban run {state['run_id']} ({state['mode']}).", *_earlier(state)]
+    # An evaluation's prompt must be the same for every model, so it names no run.
+    evaluated = state["mode"] == EVALUATION
+    lines = (
+        [] if evaluated else [f"Sokoban run {state['run_id']} ({state['mode']}).", *_earlier(state)]
+    )
     if state["status"] != "playing":
         return "\n".join([*lines, _ending(state)])
-    lines += [*state["rules"].values(), *_position(state)]
+    rules = [text for name, text in state["rules"].items() if not (evaluated and name == "score")]
+    lines += [*rules, *_position(state)]
     if "grid" in state:
         lines.append("Legend: " + ", ".join(map(" ".join, state["legend"].items())) + ".")
         lines.append(f"Nodes {_cells(state['goals'])}. Traps {_cells(state['traps']) or 'none'}.")
-    return "\n".join([*lines, "Plan the whole route, then send it as `moves` in one move_action."])
+    if not evaluated:
+        lines.append("Plan the whole route, then send it as `moves` in one move_action.")
+    return "\n".join(lines)
 
 
 def move_text(state: Json) -> str:

@@ -1,0 +1,1 @@
+"""Evaluating a model or a bot on a suite, through the same services as any player."""

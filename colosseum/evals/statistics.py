@@ -1,0 +1,83 @@
+"""Intervals for a suite's score, and for the difference between two players on the same maps."""
+
+import math
+from collections import defaultdict
+from collections.abc import Iterable, Sequence
+from statistics import fmean, variance
+from typing import NamedTuple
+
+import numpy as np
+
+_Z = 1.959964
+_Z_WITH_POWER = _Z + 0.8416  # Finds a true difference four times in five.
+_FEWEST_OF_EACH = 3  # Solved and unsolved maps, for a planning horizon.
+
+
+class Estimate(NamedTuple):
+    value: float
+    margin: float  # Of a 95% interval.
+    error: float  # The standard error that the sample itself shows.
+    size: int
+
+    def interval(self, lowest: float, highest: float) -> tuple[float, float]:
+        return max(lowest, self.value - self.margin), min(highest, self.value + self.margin)
+
+
+def estimate(samples: Iterable[tuple[int, float]], surprise: float) -> Estimate:
+    """The mean of (stratum, value) samples, with strata weighed equally.
+
+    A sample says nothing of outcomes too rare to be in it: after twenty failures its variance is
+    0, and the truth is not. So the margin also allows for an unseen outcome that differs by
+    `surprise`. For all-or-nothing results this is close to Wilson's interval.
+    """
+    strata: defaultdict[int, list[float]] = defaultdict(list)
+    for stratum, value in samples:
+        strata[stratum].append(value)
+    groups, size = list(strata.values()), sum(map(len, strata.values()))
+    spreads = (variance(g) / len(g) if len(g) > 1 else surprise**2 / 4 for g in groups)
+    error = math.sqrt(sum(spreads)) / len(groups)
+    quantile = _student(max(1, size - len(groups)))
+    unseen = quantile * surprise * fmean(1 / len(group) for group in groups) / len(groups)
+    margin = quantile * math.hypot(error, unseen)
+    return Estimate(fmean(map(fmean, groups)), margin, error, size)
+
+
+def _student(degrees: int) -> float:
+    """The 97.5% point of Student's t, by the Cornish–Fisher series."""
+    terms = (_Z, 2.372271, 2.822499, 2.555850, 1.589534)
+    return sum(term / degrees**power for power, term in enumerate(terms))
+
+
+def verdict(difference: Estimate) -> str:
+    if abs(difference.value) <= difference.margin:
+        return "too_close"
+    return "a" if difference.value > 0 else "b"
+
+
+def samples_to_settle(difference: Estimate) -> int | None:
+    """About how many would show the observed difference, if it is the true one."""
+    if abs(difference.value) < 1e-9:
+        return None
+    gap = abs(difference.value)
+    for_noise = (_Z_WITH_POWER * difference.error / gap) ** 2
+    return math.ceil(difference.size * max(for_noise, difference.margin / gap))
+
+
+def planning_horizon(lengths: Sequence[int], solved: Sequence[bool]) -> float | None:
+    """The optimal length at which half the maps are solved, by a logistic fit on its logarithm.
+
+    None where the data cannot tell: too few of either outcome, or no crossing inside its range.
+    """
+    if min(sum(solved), len(solved) - sum(solved)) < _FEWEST_OF_EACH:
+        return None
+    logs, outcomes = np.log(lengths), np.array(solved, float)
+    inputs = np.column_stack([np.ones_like(logs), logs - logs.mean()])
+    weights, ridge = np.zeros(2), 0.01  # The ridge keeps a perfect split finite.
+    for _ in range(50):
+        chance = 1 / (1 + np.exp(-inputs @ weights))
+        curvature = inputs.T * (chance * (1 - chance)) @ inputs + ridge * np.eye(2)
+        weights += np.linalg.solve(curvature, inputs.T @ (outcomes - chance) - ridge * weights)
+    if weights[1] >= 0:
+        return None
+    crossing = logs.mean() - weights[0] / weights[1]
+    return math.exp(crossing) if logs.min() <= crossing <= logs.max() else None

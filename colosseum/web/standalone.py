@@ -1,0 +1,24 @@
+"""An evaluation's report as one HTML file, with every replay and transcript inside."""
+
+from jinja2 import Environment, FileSystemLoader
+from markupsafe import Markup
+
+from colosseum.evals import publishing
+from colosseum.evals.results import Results
+from colosseum.resources import resource
+from colosseum.services.replays import Replay
+from colosseum.text import printable
+from colosseum.web import jinja, reels
+
+
+def render(report: Results) -> str:
+    environment = Environment(loader=FileSystemLoader(resource("templates")), autoescape=True)
+    jinja.configure(environment)
+    html = environment.get_template("evals/standalone.html").render(
+        report=report,
+        summary=report.summary(),
+        reels={n: reels.of(Replay(play, {}, True)) for n, play in report.plays.items()},
+        transcripts=publishing.transcripts(report),
+        inline=lambda name: Markup((resource("static") / name).read_text(encoding="utf-8")),
+    )
+    return printable(html)
