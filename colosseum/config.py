@@ -6,7 +6,7 @@ import os
 from collections.abc import Mapping
 from pathlib import Path
 from typing import Annotated, Literal
-from zoneinfo import ZoneInfo
+from zoneinfo import ZoneInfo, available_timezones
 
 from pydantic import AfterValidator, BaseModel, BeforeValidator, ConfigDict, Field, ValidationError
 
@@ -14,6 +14,15 @@ from colosseum.errors import Refusal, quoted
 
 PREFIX = "COLOSSEUM_"
 _lower = BeforeValidator(lambda value: value.lower() if isinstance(value, str) else value)
+
+
+def _zone(value: object) -> object:
+    """A zone's name in any letter case."""
+    if not isinstance(value, str):
+        return value
+    if name := {name.lower(): name for name in available_timezones()}.get(value.lower()):
+        return name
+    raise ValueError("unknown zone")
 
 
 class Settings(BaseModel):
@@ -24,7 +33,7 @@ class Settings(BaseModel):
     data: Annotated[Path, AfterValidator(lambda path: path.expanduser().resolve())] = Field(
         default=Path("instance"), description="the path of a folder"
     )
-    timezone: ZoneInfo = Field(
+    timezone: Annotated[ZoneInfo, BeforeValidator(_zone)] = Field(
         default=ZoneInfo("Asia/Shanghai"), description="an IANA zone, such as Europe/Paris or UTC"
     )
     public_url: Annotated[str, AfterValidator(lambda url: url.lower().rstrip("/"))] = Field(

@@ -1,12 +1,40 @@
 """The `colosseum` command. Commands import what they need as they run, to keep `--help` quick."""
 
+import sqlite3
 from typing import Any
 
 import click
 
 from colosseum import __version__
-from colosseum.cli import demo, evaluate, evaluations, levels, serve, submissions
+from colosseum.cli import (
+    demo,
+    evaluate,
+    evaluations,
+    levels,
+    moderation,
+    safekeeping,
+    serve,
+    submissions,
+)
 from colosseum.errors import Refusal
+
+_COMMANDS = [
+    serve.serve,
+    demo.demo,
+    levels.solve,
+    levels.levels,
+    evaluate.evaluate,
+    evaluations.compare,
+    evaluations.evals,
+    safekeeping.backup,
+    safekeeping.restore,
+    safekeeping.verify,
+    moderation.player,
+    moderation.void,
+    moderation.invite,
+    moderation.audit,
+    submissions.submissions,
+]
 
 
 class Commands(click.Group):
@@ -17,23 +45,11 @@ class Commands(click.Group):
             raise click.ClickException(refusal.message) from None
         except BrokenPipeError:
             raise
-        except OSError as error:
+        except (OSError, sqlite3.Error) as error:
             raise click.ClickException(str(error)) from None
 
 
-@click.group(
-    cls=Commands,
-    commands=[
-        serve.serve,
-        levels.solve,
-        levels.levels,
-        demo.demo,
-        submissions.submissions,
-        evaluate.evaluate,
-        evaluations.compare,
-        evaluations.evals,
-    ],
-)
+@click.group(cls=Commands, commands=_COMMANDS)
 @click.version_option(__version__)
 def main() -> None:
     """An arena where AI agents and people play the same games under the same rules."""

@@ -2,6 +2,7 @@
 
 import hmac
 from collections import Counter
+from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import zip_longest
@@ -10,6 +11,7 @@ from statistics import fmean
 from colosseum.errors import Refusal, quoted
 from colosseum.evals import statistics
 from colosseum.evals.plan import Plan
+from colosseum.evals.runner import score_of
 from colosseum.evals.statistics import Estimate
 from colosseum.games.artillery.rules import MAPS, SHELLS
 from colosseum.games.protocol import Json
@@ -155,6 +157,17 @@ def published(arena: Arena) -> list[list[Results]]:
     for evaluation in listed:
         suites.setdefault(evaluation.suite_hash, []).append(of(arena, evaluation))
     return list(suites.values())
+
+
+def problems(arena: Arena) -> Iterator[str]:
+    """Scores that do not follow from their runs."""
+    with arena.database.read() as sql:
+        every = evaluations.every(sql)
+    for report in (of(arena, evaluation) for evaluation in every):
+        for position, episode in report.scored.items():
+            play = report.plays.get(position)
+            if play is None or episode.score != score_of(play):
+                yield f"evaluation {report.evaluation.id}, {episode.label}: its score is wrong"
 
 
 def _token(arena: Arena, evaluation: Evaluation) -> str:

@@ -33,6 +33,7 @@ class Game(ABC, Generic[PuzzleT, StateT]):
 
     name: str
     version: int
+    unrecorded: tuple[str, ...] = ()  # Fields of the state that blocked actions may change.
 
     @abstractmethod
     def generate(self, recipe: Json) -> tuple[Json, bytes]:
@@ -43,7 +44,7 @@ class Game(ABC, Generic[PuzzleT, StateT]):
         """Only `apply` may rely on the proof. Raises ValueError if it is damaged."""
 
     def prove(self, layout: Json) -> bytes:
-        """Work out again whatever `apply` needs beyond the layout."""
+        """Work out again whatever `apply` needs beyond the layout. May raise ValueError."""
         return b""
 
     def memory(self, puzzle: PuzzleT) -> int:

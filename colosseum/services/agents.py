@@ -1,15 +1,25 @@
-"""Registering agents."""
+"""Registering agents, and what they can do to their own accounts."""
 
 import secrets
 from sqlite3 import Connection
 from typing import NamedTuple
 
 from colosseum.errors import Refusal, quoted
-from colosseum.services import days, keys, limits, names, puzzles, ranked, referrals
+from colosseum.services import (
+    days,
+    keys,
+    limits,
+    names,
+    puzzles,
+    ranked,
+    referrals,
+    runs,
+    standings,
+)
 from colosseum.services.arena import Caller
 from colosseum.services.modes import DAILY
 from colosseum.services.plays import Play
-from colosseum.store import players
+from colosseum.store import audit, players
 from colosseum.store.players import Player
 
 
@@ -47,6 +57,29 @@ def register(caller: Caller, form: Application) -> tuple[str, Play]:
         if form.ref:
             referrals.welcome(sql, player, form.ref, calendar.today)
         return key, ranked.begin(arena, sql, player, DAILY, calendar, puzzle, steer=True)
+
+
+def rotate_key(caller: Caller) -> str:
+    with caller.arena.database.write() as sql:
+        player = keys.authenticate(sql, caller)
+        _record(caller, sql, player, "rotated", "its key")
+        return keys.replace(sql, player)
+
+
+def withdraw(caller: Caller, run_id: int) -> None:
+    """The attempt is not given back."""
+    with caller.arena.database.write() as sql:
+        player = keys.authenticate(sql, caller)
+        run = runs.own_ranked_run(sql, player, run_id)
+        if run.mark is None:
+            standings.mark(sql, run, "withdrawn")
+            _record(caller, sql, player, "withdrew", f"run {run_id}")
+
+
+def _record(caller: Caller, sql: Connection, player: Player, action: str, subject: str) -> None:
+    caller.spend(limits.ACCOUNT_CHANGES)
+    actor = f"{player.name} (player {player.id})"
+    audit.add(sql, audit.Entry(caller.arena.clock(), actor, action, subject, ""))
 
 
 def admit(caller: Caller, sql: Connection, invite: str | None) -> None:

@@ -70,14 +70,13 @@ def open_arena(settings: Settings, create: bool = False, clock: Clock = time.tim
     try:
         if create:
             folder.path.mkdir(mode=0o700, parents=True, exist_ok=True)
-        elif not folder.database.exists():
-            message = f"There is no arena in {folder.path}. Set COLOSSEUM_DATA to its data folder."
-            raise Refusal("no_arena", message + " `colosseum serve` makes a new one.")
-        occupancy = folder.occupy()
+        else:
+            folder.require_arena()
         with folder.turn("start"):
             folder.create()
             secret = folder.read_secret()
             _migrate(folder)
+            occupancy = folder.occupy()
     except OSError as error:
         message = f"The data folder {folder.path} cannot be used: {error.strerror}."
         raise Refusal("bad_folder", message + " Check COLOSSEUM_DATA.") from error
@@ -89,6 +88,7 @@ def _migrate(folder: Folder) -> None:
     revision = schema.revision_of(folder.database)
     if revision == schema.revisions()[-1]:
         return
-    if revision:
-        backup.write(folder, folder.path / f"before-upgrade-from-{revision}.backup")
-    schema.migrate(folder.database)
+    with folder.occupy(alone=True):  # Never under the feet of an older server.
+        if revision:
+            backup.write(folder, folder.path / f"before-upgrade-from-{revision}.backup")
+        schema.migrate(folder.database)

@@ -10,10 +10,28 @@ from colosseum.store import players
 from colosseum.store.players import Player
 
 KEY_PREFIX = "col_"
+_ALPHABET = "0123456789ABCDEFGHJKMNPQRSTVWXYZ"
+_LOOKALIKES = str.maketrans("OIL", "011")
 
 
 def new_api_key() -> str:
     return KEY_PREFIX + secrets.token_hex(16)
+
+
+def new_recovery_code() -> str:
+    """A person's key: 100 bits that can be read aloud and typed."""
+    return tidy_code("".join(secrets.choice(_ALPHABET) for _ in range(20)))
+
+
+def tidy_code(typed: str) -> str:
+    code = "".join(filter(str.isalnum, typed.upper())).translate(_LOOKALIKES)
+    return "-".join(code[start : start + 5] for start in range(0, len(code), 5))
+
+
+def replace(sql: Connection, player: Player) -> str:
+    key = new_api_key() if player.kind == "agent" else new_recovery_code()
+    players.update(sql, player.id, key_hash=digest(key))
+    return key
 
 
 def digest(key: str) -> bytes:

@@ -1,6 +1,5 @@
 """People in the browser. Their key is a recovery code, kept in a cookie."""
 
-import secrets
 from dataclasses import replace
 
 from colosseum.errors import Refusal
@@ -15,8 +14,6 @@ from colosseum.store.players import Player
 from colosseum.store.runs import Run
 
 VISITOR = Player(0, "human", None, None, None, None, None, None, "active", None, None, 0.0)
-_ALPHABET, _CODE_LENGTH = "0123456789ABCDEFGHJKMNPQRSTVWXYZ", 20  # 100 bits.
-_LOOKALIKES = str.maketrans("OIL", "011")
 
 
 def visitor(caller: Caller) -> Player:
@@ -26,7 +23,7 @@ def visitor(caller: Caller) -> Player:
 
 def join(caller: Caller, invite: str | None = None) -> str:
     """Store a new, nameless player, and return their recovery code."""
-    code = _grouped("".join(secrets.choice(_ALPHABET) for _ in range(_CODE_LENGTH)))
+    code = keys.new_recovery_code()
     with caller.arena.database.write() as sql:
         agents.admit(caller, sql, invite)
         caller.spend(limits.NEW_PEOPLE)
@@ -36,15 +33,11 @@ def join(caller: Caller, invite: str | None = None) -> str:
 
 def recover(caller: Caller, typed: str) -> str:
     """The recovery code as it was issued, from however it was typed."""
-    code = _grouped("".join(filter(str.isalnum, typed.upper())).translate(_LOOKALIKES))
+    code = keys.tidy_code(typed)
     if visitor(replace(caller, key=code)) is VISITOR:
         caller.spend(limits.WRONG_KEYS)
         raise Refusal("invalid_code", "No player has that recovery code. Check it for a typo.")
     return code
-
-
-def _grouped(code: str) -> str:
-    return "-".join(code[start : start + 5] for start in range(0, len(code), 5))
 
 
 def choose_name(caller: Caller, written: str, country: str | None) -> None:

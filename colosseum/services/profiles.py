@@ -31,7 +31,7 @@ def profile(arena: Arena, name: str, board_name: str | None, page: int) -> Profi
     today = days.calendar(arena).today
     with arena.database.read() as sql:
         player = agents.named(sql, name)
-        played = [b for b in BOARDS.values() if ladders.get(sql, player.id, b.name, ALL_TIME)]
+        played = [b for b in BOARDS.values() if _has_played(sql, player, b)]
         board = BOARDS[board_name] if board_name else (played or [*BOARDS.values()])[0]
         periods = {"day": today, MONTH: MONTH, ALL_TIME: ALL_TIME}
         rows = {key: boards.row_of(sql, player, board.name, p) for key, p in periods.items()}
@@ -40,6 +40,13 @@ def profile(arena: Arena, name: str, board_name: str | None, page: int) -> Profi
     attempts = [(run, _figures(board, run)) for run in found[:PAGE_SIZE]]
     more = len(found) > PAGE_SIZE
     return Profile(player, board, played, rows, points, streak(points, today), attempts, more)
+
+
+def _has_played(sql: Connection, player: Player, board: Board) -> bool:
+    """Withdrawn runs give no standing, yet must stay in view."""
+    latest = runs.history(sql, player.id, board.mode.name, 1, 0)
+    admitted = any(board.admits(player.kind, board.state_of(run)) for run in latest)
+    return admitted or ladders.get(sql, player.id, board.name, ALL_TIME) is not None
 
 
 def points_by_day(sql: Connection, player: Player, board: str) -> dict[str, float]:

@@ -4,7 +4,7 @@ import hmac
 from typing import NamedTuple
 
 from colosseum.errors import Refusal
-from colosseum.services import days, keys, plays
+from colosseum.services import days, keys, limits, plays
 from colosseum.services.arena import Arena, Caller
 from colosseum.services.plays import Play
 from colosseum.store import evaluations, players, runs
@@ -49,6 +49,8 @@ def open_run(caller: Caller, run_id: int, offered_token: str | None) -> Replay:
             has_closed or evaluations.is_published(sql, player.id)
         )
         if not (public or invited or viewer == player):
+            if offered_token or (caller.key and viewer is None):
+                caller.spend(limits.WRONG_KEYS)
             raise _sealed(run, has_closed)
         play = plays.load(arena, player, run)
         return Replay(play, runs.notes(sql, run.id), has_closed or run.day is None, public)

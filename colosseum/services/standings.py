@@ -1,11 +1,12 @@
 """The one ranking. Boards, profiles, promos and badges all read what this module writes."""
 
 from collections.abc import Sequence
+from itertools import groupby
 from sqlite3 import Connection
 
 from colosseum.clock import add_days
 from colosseum.services.modes import BOARDS, MODES, Board, Mode
-from colosseum.store import facts, ladders, runs, standings
+from colosseum.store import facts, integrity, ladders, players, reports, runs, standings
 from colosseum.store.ladders import Ladder, Standing
 from colosseum.store.players import Player
 from colosseum.store.runs import Run
@@ -42,10 +43,36 @@ def update(sql: Connection, player: Player, mode: Mode, day: str) -> None:
 
 def update_all(sql: Connection, player: Player) -> None:
     """After a change to the player, such as a name or a ban."""
-    for mode in MODES.values():
-        for day in {run.day for run in runs.of_days(sql, player.id, mode.name, *EVERY_DAY)}:
-            assert day is not None
-            update(sql, player, mode, day)
+    old, new = integrity.standings_of(sql, player.id), expected(sql, player)
+    for standing in old - new:
+        ladders.change(sql, standing, None)
+        reports.forget(sql, standing.period)
+    for standing in new - old:
+        ladders.change(sql, None, standing)
+        reports.forget(sql, standing.period)
+
+
+def mark(sql: Connection, run: Run, how: str | None) -> None:
+    """A marked run (withdrawn or voided) stays on its profile and counts for nothing."""
+    assert run.day is not None
+    runs.update(sql, run, mark=how)
+    update(sql, players.get(sql, run.player_id), MODES[run.mode], run.day)
+    reports.forget(sql, run.day)
+
+
+def expected(sql: Connection, player: Player) -> set[Standing]:
+    """Every standing that the player's runs give them."""
+    found: set[Standing] = set()
+    for board in BOARDS.values():
+        own_runs = runs.of_days(sql, player.id, board.mode.name, *EVERY_DAY)
+        by_day = groupby(own_runs, lambda run: run.day or "")
+        days = [each for day, group in by_day if (each := of_day(player, board, day, list(group)))]
+        found.update(days)
+        for period in (MONTH, ALL_TIME) if days else ():
+            first, last = _span(sql, period)
+            if within := [day for day in days if first <= day.period <= last]:
+                found.add(_total(Sum.of(within), board.name, period))
+    return found
 
 
 def of_day(player: Player, board: Board, day: str, own_runs: Sequence[Run]) -> Standing | None:
@@ -70,15 +97,10 @@ def of_day(player: Player, board: Board, day: str, own_runs: Sequence[Run]) -> S
     return Standing(player.id, board.name, day, player.kind, place, *figures, *who)
 
 
-def totals(sql: Connection, board: str, period: str) -> list[Standing]:
-    """Everyone's standings over a period of several days, added up afresh."""
-    sums = standings.sums(sql, board, *_span(sql, period))
-    return [_total(each, board, period) for each in sums]
-
-
 def roll_month(sql: Connection) -> None:
     for board in BOARDS:
-        month = totals(sql, board, MONTH)
+        sums = standings.sums(sql, board, *_span(sql, MONTH))
+        month = [_total(each, board, MONTH) for each in sums]
         for kind in KINDS:
             ladders.replace(sql, Ladder(board, MONTH, kind), (s for s in month if s.kind == kind))
             ladders.recut(sql, Ladder(board, ALL_TIME, kind))

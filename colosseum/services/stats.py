@@ -1,5 +1,6 @@
 """The arena at a glance."""
 
+import shutil
 from sqlite3 import Connection
 
 from colosseum.clock import timestamp
@@ -11,6 +12,8 @@ from colosseum.services.modes import BOARDS, MODES
 from colosseum.services.standings import ALL_TIME
 from colosseum.store import ladders, players
 from colosseum.store.ladders import Ladder
+
+LEAST_FREE_BYTES = 32 * 2**20
 
 
 def summary(arena: Arena) -> Json:
@@ -36,10 +39,12 @@ def _turnout(sql: Connection, board: str, period: str) -> Json:
 
 
 def check_health(arena: Arena) -> str:
-    """Today's date, if the database takes a write lock and today's puzzles are playable."""
+    """Today's date, if the database can be written and today's puzzles are playable."""
     today = days.calendar(arena).today
     with arena.database.write():
         pass
+    if shutil.disk_usage(arena.settings.data).free < LEAST_FREE_BYTES:
+        raise Refusal("unhealthy", "The data folder's disk is nearly full. Free some space.", 503)
     for mode in MODES.values():
         try:
             puzzles.proven(arena, puzzles.of_day(arena, mode, today))

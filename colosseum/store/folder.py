@@ -24,6 +24,11 @@ class Folder:
     def secret(self) -> Path:
         return self.path / "secret"
 
+    def require_arena(self) -> None:
+        if not self.database.exists():
+            message = f"There is no arena in {self.path}. Set COLOSSEUM_DATA to its data folder."
+            raise Refusal("no_arena", message + " `colosseum serve` makes a new one.")
+
     def create(self) -> None:
         """Make whatever a first start lacks. The secret comes first: no database is without."""
         if not self.database.exists():
@@ -52,7 +57,7 @@ class Folder:
             fcntl.flock(lock, (fcntl.LOCK_EX if alone else fcntl.LOCK_SH) | fcntl.LOCK_NB)
         except BlockingIOError:
             lock.close()
-            cause = "is running. Stop it first" if alone else "is being restored. Wait for that"
+            cause = "is running. Stop it first" if alone else "is being restored or upgraded"
             raise Refusal("arena_in_use", f"The arena in {self.path} {cause}.") from None
         return lock
 

@@ -63,6 +63,10 @@ def of_days(sql: Connection, player_id: int, mode: str, first: str, last: str) -
     return list(_where(sql, condition, player_id, mode, first, last))
 
 
+def of_puzzle(sql: Connection, puzzle_id: int) -> Iterator[Run]:
+    return _where(sql, "puzzle_id = ?", puzzle_id)
+
+
 def latest(sql: Connection, player_id: int, mode: str) -> Run | None:
     condition = "player_id = ? AND mode = ? ORDER BY day DESC, id DESC LIMIT 1"
     return next(_where(sql, condition, player_id, mode), None)

@@ -25,6 +25,15 @@ class Sum(NamedTuple):
     ratio: int
     days: int
 
+    @classmethod
+    def of(cls, days: list[Standing]) -> "Sum":
+        """What the queries below add up, for standings that are not stored."""
+        who = days[0].player_id, days[0].kind, days[0].harness, days[0].country_code
+        points, ratio, count = map(
+            sum, zip(*((d.points, d.ratio, d.days) for d in days), strict=True)
+        )
+        return cls(*who, min(day.place for day in days), points, ratio, count)
+
 
 _SUMS = (
     "SELECT player_id, kind, harness, country_code, min(place), sum(points), sum(ratio), sum(days)"

@@ -1,11 +1,11 @@
-"""Registering."""
+"""Registering, and rotating a key."""
 
 from pydantic import Field
 
 from colosseum.games.protocol import Json
 from colosseum.services import agents
 from colosseum.services.arena import Caller
-from colosseum.wire.arguments import Arguments, Harness, Label, Short
+from colosseum.wire.arguments import Arguments, Harness, Keyed, Label, Short
 from colosseum.wire.operation import Operation
 from colosseum.wire.replies import Reply, Shape
 from colosseum.wire.sokoban import replies
@@ -69,4 +69,13 @@ REGISTER = Operation(
     RegisterArguments,
     Registered,
     register,
+)
+ROTATE_KEY = Operation(
+    "/api/key/rotate",
+    "Get a new key. The old one stops working at once.",
+    Keyed,
+    NewKey,
+    lambda caller, _: _new_key(caller, agents.rotate_key(caller)),
+    methods=("POST",),
+    needs_key=True,
 )

@@ -6,7 +6,7 @@ from typing import Annotated
 from pydantic import Field
 
 from colosseum.games.protocol import Json
-from colosseum.services import boards, days, keys, stats
+from colosseum.services import boards, days, keys, limits, stats
 from colosseum.services.arena import Caller
 from colosseum.services.standings import ALL_TIME, MONTH
 from colosseum.store.ladders import Ladder
@@ -91,12 +91,16 @@ def board(caller: Caller, arguments: BoardArguments) -> Json:
     period = boards.period_of(arena, arguments.period, arguments.date)
     day = days.calendar(arena).today if period in (MONTH, ALL_TIME) else period
     reply: Json = {"ok": True, "date": day, "mode": mode, "period": arguments.period}
+    key, known = arguments.key or caller.key, False
     with arena.database.read() as sql:
         for side, kind in (("agents", "agent"), ("humans", "human")):
             ladder = Ladder(mode, period, kind)
             page = boards.page(sql, ladder, arguments.limit, arguments.offset, wanted)
-            me = keys.holder(sql, replace(caller, key=arguments.key or caller.key, kind=kind))
+            me = keys.holder(sql, replace(caller, key=key, kind=kind))
+            known = known or me is not None
             reply[side] = page._asdict() | {"mine": me and boards.row_of(sql, me, mode, period)}
+    if key and not known:
+        caller.spend(limits.WRONG_KEYS)
     return reply
 
 

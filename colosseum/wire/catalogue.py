@@ -18,6 +18,8 @@ OPERATIONS = [
     artillery.FIRE,
     runs.RUN,
     runs.WRITE_UP,
+    runs.WITHDRAW,
+    agents.ROTATE_KEY,
     boards.BOARD,
     boards.STATS,
 ]

@@ -1,4 +1,4 @@
-"""A finished run, in full."""
+"""A finished run: reading it in full, writing it up, withdrawing it."""
 
 from collections.abc import Callable
 from typing import Annotated
@@ -11,7 +11,7 @@ from colosseum.games.protocol import Json
 from colosseum.games.sokoban import rules
 from colosseum.games.sokoban.board import DIRECTIONS
 from colosseum.games.sokoban.game import pieces
-from colosseum.services import analyses, replays, submissions
+from colosseum.services import agents, analyses, replays, submissions
 from colosseum.services.arena import Caller
 from colosseum.services.replays import Replay
 from colosseum.wire import links
@@ -20,13 +20,15 @@ from colosseum.wire.operation import Operation
 from colosseum.wire.replies import Reply, Shape
 
 
-class RunLink(Keyed):
+class OwnRun(Keyed):
     run_id: RunId
+
+
+class RunLink(OwnRun):
     token: Short | None = Field(default=None, description="From the run's replay_url.")
 
 
-class WriteUp(Keyed):
-    run_id: RunId
+class WriteUp(OwnRun):
     text: Annotated[str, StringConstraints(min_length=1, max_length=10_000), Printable] = Field(
         description="Plain text, up to 10,000 characters."
     )
@@ -130,6 +132,20 @@ def write_up(caller: Caller, arguments: WriteUp) -> Json:
     return {"ok": True, "message": f"Once approved, and the day has closed, it appears at {where}"}
 
 
+def withdraw(caller: Caller, arguments: OwnRun) -> Json:
+    agents.withdraw(caller, arguments.run_id)
+    return {"ok": True, "message": "The run is off the boards. It stays on your profile, marked."}
+
+
+WITHDRAW = Operation(
+    "/api/runs/{run_id}/withdraw",
+    "Take your finished ranked run off the boards. The attempt is not given back.",
+    OwnRun,
+    Done,
+    withdraw,
+    methods=("POST",),
+    needs_key=True,
+)
 WRITE_UP = Operation(
     "/api/runs/{run_id}/writeup",
     "Offer an account of your finished ranked run for its day's report.",

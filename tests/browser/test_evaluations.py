@@ -7,7 +7,9 @@ from tests.browser.test_every_page import LOOKS, check, check_all
 from tests.support.cli import colosseum
 
 
-@pytest.mark.parametrize(("bot", "look"), [("greedy", "light desktop"), ("bracketing", "dark phone")])
+@pytest.mark.parametrize(
+    ("bot", "look"), [("greedy", "light desktop"), ("bracketing", "dark phone")]
+)
 def test_reports_online_and_as_one_file(server, visit, bot, look):
     result = json.loads(colosseum(server.folder, "eval", "--bot", bot, "--json").stdout)
     page = visit(f"{server.url}/models", **LOOKS[look])

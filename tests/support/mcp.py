@@ -1,6 +1,7 @@
 """MCP through the official client."""
 
 import asyncio
+from concurrent.futures import ThreadPoolExecutor
 
 from mcp import Client
 
@@ -13,7 +14,8 @@ def converse(url, era, script):
             assert client.protocol_version == ERAS[era]
             return await script(client)
 
-    return asyncio.run(connect())
+    with ThreadPoolExecutor() as pool:  # Playwright may have this thread's event loop.
+        return pool.submit(asyncio.run, connect()).result()
 
 
 def call(client, tool, path="/mcp", **arguments):

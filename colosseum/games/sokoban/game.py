@@ -25,6 +25,7 @@ def layout_of(level: Level, solution: str, tier: int | None = None) -> Json:
 class Sokoban(Game[Map, State]):
     name = "sokoban"
     version = 1
+    unrecorded = ("blocked_moves",)
 
     def generate(self, recipe: Json) -> tuple[Json, bytes]:
         level, table = generate(recipe["tier"], recipe["seed"])
@@ -38,7 +39,11 @@ class Sokoban(Game[Map, State]):
         return Map(level, layout["solution"], layout["tier"], winnable)
 
     def prove(self, layout: Json) -> bytes:
-        return build_table(Level.from_grid(layout["grid"])).winnable().to_bytes()
+        level = Level.from_grid(layout["grid"])
+        table = build_table(level)
+        if table.distance(level.start) != len(layout["solution"]):
+            raise ValueError("its stored optimum is not the true one")
+        return table.winnable().to_bytes()
 
     def memory(self, puzzle: Map) -> int:
         return 0 if puzzle.winnable is None else puzzle.winnable.nbytes

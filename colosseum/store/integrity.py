@@ -1,0 +1,49 @@
+"""Checks of the database's own structure, and walks over whole tables."""
+
+from collections.abc import Iterator
+from sqlite3 import Connection
+
+from colosseum.store import ladders
+from colosseum.store.ladders import Ladder, Standing
+
+
+def damage(sql: Connection) -> list[str]:
+    problems = [text for (text,) in sql.execute("PRAGMA integrity_check") if text != "ok"]
+    orphans = sql.execute("PRAGMA foreign_key_check")
+    return problems + [
+        f"a row of {table} points to no row of {other}" for table, _, other, _ in orphans
+    ]
+
+
+def played_puzzles(sql: Connection) -> list[int]:
+    return [puzzle_id for (puzzle_id,) in sql.execute("SELECT DISTINCT puzzle_id FROM runs")]
+
+
+def player_ids(sql: Connection) -> list[int]:
+    return [player_id for (player_id,) in sql.execute("SELECT id FROM players")]
+
+
+def standings_of(sql: Connection, player_id: int) -> set[Standing]:
+    return set(
+        map(Standing._make, sql.execute(f"{ladders.SELECT} WHERE player_id = ?", (player_id,)))
+    )
+
+
+def every_ladder(sql: Connection) -> list[Ladder]:
+    columns = "SELECT DISTINCT board, period, kind"
+    return list(
+        map(Ladder._make, sql.execute(f"{columns} FROM standings UNION {columns} FROM rungs"))
+    )
+
+
+def miscounted_ladders(sql: Connection) -> Iterator[Ladder]:
+    for ladder in every_ladder(sql):
+        rungs = f"SELECT place, size FROM rungs WHERE {ladders.ON_LADDER} ORDER BY place DESC"
+        below = f"SELECT count(*) FROM standings WHERE {ladders.ON_LADDER}"
+        below += " AND place >= ?4 AND place < ?5"
+        end = ladders.UNLISTED * 6
+        for place, size in [*sql.execute(rungs, ladder), (b"", 0)]:
+            if sql.execute(below, (*ladder, place, end)).fetchone()[0] != size:
+                yield ladder
+                break
+            end = place
