@@ -21,7 +21,7 @@ def arena_server(folder: Path, **settings: object) -> closing[Server]:
 
 def request(path: str, body: object = None, headers: dict[str, str] | None = None) -> bytes:
     """A GET, or a POST of `body`: a form if it is text, else JSON."""
-    headers = {"Host": "127.0.0.1"} | (headers or {})
+    headers = {"Host": "127.0.0.1:8000"} | (headers or {})
     data = b""
     if body is not None:
         is_form = isinstance(body, str)
@@ -82,8 +82,8 @@ class Connection:
         self._port, self._tally = port, tally
         self._streams: tuple[asyncio.StreamReader, asyncio.StreamWriter] | None = None
 
-    async def send(self, message: bytes) -> None:
-        began = time.perf_counter()
+    async def send(self, message: bytes, since: float | None = None) -> None:
+        began = since or time.perf_counter()
         self._streams = self._streams or await asyncio.open_connection("127.0.0.1", self._port)
         reader, writer = self._streams
         writer.write(message)
@@ -91,7 +91,8 @@ class Connection:
         body = await reader.readexactly(int(head.split(b"content-length:")[1].split()[0]))
         self._tally.latencies.append(time.perf_counter() - began)
         failed_call = b'"isError":true' in body or body.startswith(b'{"jsonrpc":"2.0","id":1,"err')
-        self._tally.statuses[0 if failed_call else int(head[9:12])] += 1
+        refused_input = b"x-outcome" in head and b"x-outcome: landed" not in head
+        self._tally.statuses[0 if failed_call or refused_input else int(head[9:12])] += 1
         self._tally.largest = max(self._tally.largest, len(body))
         if b"connection: close" in head:
             self.close()

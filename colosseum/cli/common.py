@@ -3,9 +3,10 @@
 import getpass
 import os
 import sys
+import time
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import closing, contextmanager
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, TypeVar
 
 import click
 
@@ -17,6 +18,8 @@ if TYPE_CHECKING:
     from colosseum.services.arena import Arena
     from colosseum.services.operator import Operator
 
+T = TypeVar("T")
+_REPORT_SECONDS = 1.0
 json_option = click.option("--json", "as_json", is_flag=True, help="Print JSON.")
 
 
@@ -56,6 +59,17 @@ def progress_bar() -> "Progress":
         disable=not sys.stderr.isatty(),
         redirect_stdout=sys.stdout.isatty(),
     )
+
+
+def tracked(items: Iterable[T], total: int, doing: str) -> Iterator[T]:
+    """With a bar on a terminal, and a line now and then in a log."""
+    reported = time.monotonic()
+    with progress_bar() as bar:
+        for done, item in enumerate(bar.track(items, total, description=doing), 1):
+            yield item
+            if bar.disable and time.monotonic() > reported + _REPORT_SECONDS:
+                say(f"{doing}: {done} of {total}", err=True)
+                reported = time.monotonic()
 
 
 def table(columns: Sequence[str], rows: Iterable[Sequence[object]]) -> None:

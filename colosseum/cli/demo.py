@@ -5,7 +5,7 @@ from pathlib import Path
 
 import click
 
-from colosseum.cli.common import progress_bar, say
+from colosseum.cli.common import say, tracked
 
 
 @click.command()
@@ -20,7 +20,7 @@ def demo(folder: Path, days: int) -> None:
     if folder.exists() and any(folder.iterdir()):
         raise click.ClickException(f"{folder} is not empty. The demo needs a folder of its own.")
     settings = Settings(data=folder, timezone=read_settings().timezone, move_interval=0)
-    with closing(open_arena(settings, create=True)) as arena, progress_bar() as bar:
-        for _ in bar.track(fill(arena, days), total=days + 1, description="Playing"):
+    with closing(open_arena(settings, create=True)) as arena:
+        for _ in tracked(fill(arena, days), days + 1, "Playing"):
             pass
     say(f"Done. See it with: COLOSSEUM_DATA={folder} colosseum serve")

@@ -12,7 +12,7 @@ import click
 from click.core import ParameterSource
 
 from colosseum.cli import evaluations
-from colosseum.cli.common import json_option, opened, progress_bar, say
+from colosseum.cli.common import json_option, opened, say, tracked
 from colosseum.errors import Refusal
 
 if TYPE_CHECKING:
@@ -162,10 +162,8 @@ def _play(arena: "Arena", evaluation: "Evaluation", player: "Player", concurrenc
     go_on = f"Finished maps are kept. Go on with: colosseum eval --resume {evaluation.id}"
     say(f"Evaluation {evaluation.id}: {evaluation.name}, {left} to play", err=True)
     try:
-        with progress_bar() as bar:
-            episodes = runner.play(arena, evaluation, player, concurrency)
-            for _ in bar.track(episodes, total=left, description="Playing"):
-                pass
+        for _ in tracked(runner.play(arena, evaluation, player, concurrency), left, "Playing"):
+            pass
     except KeyboardInterrupt:
         say(f"Stopped. {go_on}", err=True)
         os._exit(INTERRUPTED)  # A normal exit would wait for every reply that is under way.

@@ -1,20 +1,18 @@
 """`colosseum solve` and `colosseum levels`."""
 
 import json
-import sys
 from collections.abc import Iterator
 from pathlib import Path
 from typing import TYPE_CHECKING, BinaryIO
 
 import click
 
-from colosseum.cli.common import json_option, opened, progress_bar, say, table
+from colosseum.cli.common import json_option, opened, say, table, tracked
 
 if TYPE_CHECKING:
     from colosseum.games.sokoban.proving import Verdict
 
 MAX_FILE_BYTES = 16 * 2**20
-_REPORT_EVERY = 200
 file_argument = click.argument("file", type=click.File("rb"))
 
 
@@ -92,11 +90,7 @@ def _verdicts(file: BinaryIO) -> Iterator["Verdict"]:
     entries = list(read_levels(_text(file)))
     if not entries:
         raise click.ClickException("The file holds no Sokoban board (rows of # @ $ and .).")
-    with progress_bar() as bar:
-        for entry in bar.track(entries, description="Proving"):
-            yield prove(entry)
-            if entry.number % _REPORT_EVERY == 0 and not sys.stderr.isatty():
-                say(f"{entry.number} of {len(entries)} levels", err=True)
+    return map(prove, tracked(entries, len(entries), "Proving"))
 
 
 def _text(file: BinaryIO) -> str:

@@ -43,7 +43,8 @@ class Conversation:
         """Returns when the run ends. Raises ModelFailure where the model stops it short."""
         how = self.script.how[self.plan.protocol]
         self._add({"role": "system", "content": f"{self.script.briefing}\n{how}"})
-        self._show(self._call(self.script.look.name, {}))
+        start = self._call(self.script.look.name, {})
+        self._show(start._replace(text=f"{start.text}\n{how}"))  # Small models heed the last line.
         limit, idle = self.state.get("step_budget", 50) + SPARE_TURNS, 0
         while self.state["status"] == PLAYING:
             before = self._progress()

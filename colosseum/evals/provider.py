@@ -118,8 +118,9 @@ class Provider:
             return self._stop(f"It refused the key. Check OPENAI_API_KEY. {words}")
         if status in (404, 405):
             return self._stop(f"Check --model and --base-url (most end in /v1). {words}")
-        if status in (400, 422) and not self._has_answered:
-            advice = "Check --model; a model without tool calls needs --protocol text."
+        # llama.cpp reports what a model cannot do as a 500.
+        if (status in (400, 422) or "not supported" in words) and not self._has_answered:
+            advice = "Check --model. Some need --protocol text, or cannot take --view image."
             return self._stop(f"It refused the request. {advice} {words}")
         return ProviderFailure(words)
 

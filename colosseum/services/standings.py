@@ -99,11 +99,17 @@ def of_day(player: Player, board: Board, day: str, own_runs: Sequence[Run]) -> S
 
 def roll_month(sql: Connection) -> None:
     for board in BOARDS:
-        sums = standings.sums(sql, board, *_span(sql, MONTH))
-        month = [_total(each, board, MONTH) for each in sums]
+        rebuild_period(sql, board, MONTH)
         for kind in KINDS:
-            ladders.replace(sql, Ladder(board, MONTH, kind), (s for s in month if s.kind == kind))
             ladders.recut(sql, Ladder(board, ALL_TIME, kind))
+
+
+def rebuild_period(sql: Connection, board: str, period: str) -> None:
+    totals = [
+        _total(each, board, period) for each in standings.sums(sql, board, *_span(sql, period))
+    ]
+    for kind in KINDS:
+        ladders.replace(sql, Ladder(board, period, kind), (t for t in totals if t.kind == kind))
 
 
 def _span(sql: Connection, period: str) -> tuple[str, str]:

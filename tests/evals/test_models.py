@@ -94,10 +94,12 @@ def test_a_wrong_address_key_or_model_stops_at_once_with_the_cause(arena, provid
     assert "Nothing answers" in refusal("good", f"http://127.0.0.1:{free_port()}/v1")
     assert "web page" in refusal("good", provider.url.removesuffix("/v1"))
     assert "does not exist" in refusal("nobody", provider.url)
+    provider.fault = lambda number, request: "blind"
+    assert "--view image" in refusal("good", provider.url)
     provider.needs_key = True
     message = refusal("good", provider.url, "sk-wrong-0123456789")
     assert "OPENAI_API_KEY" in message and "sk-wrong" not in message
-    assert len(provider.requests) <= 6 and arena.sql("SELECT * FROM evaluations") == []
+    assert len(provider.requests) <= 8 and arena.sql("SELECT * FROM evaluations") == []
 
 
 def test_the_key_is_never_stored_or_printed(evaluate, folder, provider):

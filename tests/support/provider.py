@@ -110,6 +110,8 @@ class Handler(BaseHTTPRequestHandler):
                 return self.fail(429, "Slow down", {"Retry-After": "1"})
             case "500":
                 return self.fail(500, f"Broken for {KEY}", {"Retry-After-Ms": "1"})
+            case "blind":
+                return self.fail(500, "image input is not supported", {"X-Should-Retry": "false"})
             case "context":
                 return self.fail(400, "This model's maximum context length is 10 tokens")
             case "empty":

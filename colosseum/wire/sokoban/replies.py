@@ -21,7 +21,7 @@ RULES = {
     " A move into a wall or a stuck block costs no step.",
     "win": "Put every block on a node.",
     "lose": "The run ends at once if you or a block enter a trap, if a push leaves no solution,"
-    " or if steps reach step_budget. Once a run, while playing, retrace takes back a step.",
+    " or if your steps reach the budget. Once a run, while playing, retrace takes back a step.",
     "score": "Rank goes by fewest steps, then no retrace, then score"
     " (1000 + (100 - seconds) * 10 - steps * 2). Seconds start at your first move, so plan first.",
 }

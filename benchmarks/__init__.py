@@ -1,0 +1,1 @@
+"""Measurements beside their baselines, on loopback: `make bench`."""

@@ -1,0 +1,97 @@
+"""Data folders to measure against, filled without going through HTTP."""
+
+import random
+import secrets
+from contextlib import closing
+from pathlib import Path
+from typing import NamedTuple
+
+from colosseum.clock import add_days
+from colosseum.config import Settings
+from colosseum.games.sokoban import rules
+from colosseum.games.sokoban.game import SOKOBAN
+from colosseum.services import agents, days, keys, people, plays, puzzles, ranked, standings
+from colosseum.services.arena import Arena, Caller, open_arena
+from colosseum.services.modes import BOARDS, DAILY
+from colosseum.store import ladders, players, rows
+from colosseum.store.runs import Run
+
+
+class Field(NamedTuple):
+    """Players who each have an open run of today's puzzle."""
+
+    solution: str
+    puzzle_id: int
+    agents: list[tuple[str, str]]  # Name and key.
+    people: list[tuple[int, str]]  # Run id and cookie.
+
+
+def with_players(folder: Path, tier: int, agent_count: int, people_count: int = 0) -> Field:
+    with closing(open_arena(Settings(data=folder), create=True)) as arena:
+        today = days.calendar(arena).today
+        recipe = {"tier": tier, "seed": secrets.token_hex(8)}
+        puzzle = puzzles.make(arena, f"daily/{today}", SOKOBAN, recipe, {"date": today})
+        field = Field(puzzle.content.solution.lower(), puzzle.id, [], [])
+        for name in (f"agent-{number}" for number in range(agent_count)):
+            field.agents.append((name, agents.register(Caller(arena), agents.Application(name))[0]))
+        for _ in range(people_count):
+            person = Caller(arena, key=people.join(Caller(arena)), kind="human")
+            field.people.append((ranked.open_run(person, DAILY).run.id, person.key))
+    return field
+
+
+def with_history(folder: Path, agent_count: int, run_count: int, day_count: int = 30) -> None:
+    """All the runs fall in the last 30 days, which is the worst case for every board.
+
+    Agent n has the name `agent-n` and the key `key-n`. Agent 1 plays every day.
+    """
+    with closing(open_arena(Settings(data=folder), create=True)) as arena:
+        today, chance = days.calendar(arena).today, random.Random()
+        with arena.database.write() as sql:
+            everyone = [_agent(sql, number, chance) for number in range(1, agent_count + 1)]
+        for day in (add_days(today, -back) for back in range(day_count)):
+            playing = {everyone[0], *chance.sample(everyone[1:], run_count // day_count - 1)}
+            _play_day(arena, day, playing, chance)
+        with arena.database.write() as sql:
+            for period in (standings.MONTH, standings.ALL_TIME):
+                standings.rebuild_period(sql, DAILY.name, period)
+
+
+def _agent(sql, number: int, chance: random.Random) -> players.Player:
+    name = f"agent-{number}"
+    labels = {"harness": chance.choice(["model", "tools", "solver"]), "model": "a benchmark script"}
+    labels["country_code"] = chance.choice(["CN", "US", "DE", "BR", None])
+    key_hash = keys.digest(f"key-{number}")
+    return players.add(
+        sql, kind="agent", key_hash=key_hash, name=name, name_key=name, created_at=0, **labels
+    )
+
+
+def _play_day(arena: Arena, day: str, playing: set[players.Player], chance: random.Random) -> None:
+    puzzle = puzzles.proven(arena, puzzles.of_day(arena, DAILY, day))
+    endings = [_ending(puzzle, detours) for detours in (0, 0, 0, 1, 2, 3, 4, 99)]
+    board, found = BOARDS[DAILY.name], []
+    with arena.database.write() as sql:
+        for player in playing:
+            began, seconds = arena.clock() - chance.uniform(200, 50_000), chance.uniform(0, 120)
+            actions, state = chance.choice(endings) if player.id > 1 else endings[3]
+            run = {"player_id": player.id, "puzzle_id": puzzle.id, "mode": "daily", "view": "text"}
+            run |= {"day": day, "attempt": 1, "seed": "", "actions": actions, "mark": None}
+            run |= {"opened_at": began, "started_at": began, "moved_at": began + seconds}
+            run |= plays.state_columns(puzzle, state, run["moved_at"] - began)
+            stored = Run(id=rows.insert(sql, "runs", **run), **run)
+            found.append(standings.of_day(player, board, day, [stored]))
+        ladders.replace(sql, ladders.Ladder(DAILY.name, day, "agent"), found)
+
+
+def _ending(puzzle: puzzles.Puzzle, detours: int) -> tuple[str, rules.State]:
+    """The optimal route with one of its walks gone back over, which may use up the budget."""
+    best = puzzle.content.solution
+    at = next(index for index, move in enumerate(best) if move.islower())
+    back = best[at].translate(str.maketrans("udlr", "durl"))
+    state, made = SOKOBAN.start(puzzle.content, ""), []
+    for move in (best[:at] + (best[at] + back) * detours + best[at:]).lower():
+        if state.status == "playing":
+            state, _ = SOKOBAN.apply(puzzle.content, state, move)
+            made.append(move)
+    return ",".join(made), state

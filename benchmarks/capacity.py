@@ -1,0 +1,94 @@
+"""1,500 agents at a move a second, alone and while others give the arena heavy work."""
+
+import asyncio
+import os
+import random
+import secrets
+import statistics
+import time
+from collections.abc import Callable
+from contextlib import closing
+from pathlib import Path
+
+from benchmarks import arenas
+from benchmarks.doors import rest_move
+from benchmarks.load import Connection, Tally, arena_server, cpu_seconds, megabytes, request
+from tests.support.server import Server
+
+AGENTS, SECONDS = 1500, 20
+
+
+def fsync_ms(folder: Path) -> float:
+    times = []
+    with (folder / "fsync").open("wb", buffering=0) as file:
+        for _ in range(200):
+            began = time.perf_counter()
+            file.write(bytes(4096))
+            os.fsync(file.fileno())
+            times.append(time.perf_counter() - began)
+    return statistics.median(times) * 1000
+
+
+async def agent(server: Server, key: str, moves: str, start: float, tally: Tally) -> None:
+    with closing(Connection(server.port, tally)) as connection:
+        due = start + random.random()
+        for move in moves:
+            await asyncio.sleep(due - time.perf_counter())
+            # Timed from when it was due, so a late sender cannot hide a slow server.
+            await connection.send(rest_move(key, move), since=due)
+            due = max(due + 1, time.perf_counter() + 0.9)  # It keeps to the throttle.
+
+
+async def heavy_user(server: Server, path: Callable[[], str], until: float, tally: Tally) -> None:
+    with closing(Connection(server.port, tally)) as connection:
+        while time.perf_counter() < until:
+            # Each from a new address, so that the rate limits give the arena no rest.
+            address = {"X-Forwarded-For": f"2001:db8:{secrets.token_hex(2)}::1"}
+            await connection.send(request(path(), headers=address))
+
+
+async def watch_memory(server: Server, until: float) -> float:
+    peak = 0.0
+    while time.perf_counter() < until:
+        peak = max(peak, await asyncio.to_thread(megabytes, server))
+        await asyncio.sleep(1)
+    return peak
+
+
+def one_run(folder: Path, with_heavy_work: bool) -> None:
+    field = arenas.with_players(folder, 5, AGENTS)
+    with arena_server(folder, move_interval=1, proxy_hops=1) as server:
+        host = server.register("host")
+        gif = f"/run/{host.solve()['run_id']}/replay.gif?api_key={host.key}"
+        for _, key in field.agents:  # So that there is a full board to export.
+            server.post("/api/move", api_key=key, moves=field.solution)
+            server.get("/api/state", api_key=key)
+        heavy = [lambda: f"/practice?tier=6&seed={secrets.token_hex(4)}", lambda: gif]
+        heavy = [*heavy, lambda: "/leaderboard.csv"] * 2 * with_heavy_work
+        moves, others = Tally(), Tally()
+
+        async def everyone() -> float:
+            start = time.perf_counter() + 0.5
+            steps, end = field.solution[:SECONDS], start + SECONDS
+            jobs = [agent(server, key, steps, start, moves) for _, key in field.agents]
+            jobs += [heavy_user(server, path, end, others) for path in heavy]
+            return (await asyncio.wait_for(asyncio.gather(watch_memory(server, end), *jobs), 120))[
+                0
+            ]
+
+        cpu = cpu_seconds(server)
+        peak = asyncio.run(everyone())
+        cores = (cpu_seconds(server) - cpu) / SECONDS
+    print(
+        f"{'With heavy work' if heavy else 'Alone'}: {len(moves.latencies)} moves,"
+        f" p50 {moves.ms(50):.1f} ms, p99 {moves.ms(99):.1f} ms, {moves.errors} errors,"
+        f" {cores:.2f} cores, peak {peak:.0f} MB"
+        + (f"; {len(others.latencies)} heavy jobs, {others.errors} errors" if heavy else ""),
+        flush=True,
+    )
+
+
+def measure(scratch: Path) -> None:
+    print(f"fsync: {fsync_ms(scratch):.2f} ms")
+    one_run(scratch / "alone", with_heavy_work=False)
+    one_run(scratch / "busy", with_heavy_work=True)

@@ -1,0 +1,91 @@
+"""Whole commands, timed from outside."""
+
+import statistics
+import subprocess
+import time
+from contextlib import closing
+from pathlib import Path
+
+from benchmarks.load import arena_server
+from colosseum.config import Settings
+from colosseum.evals import players, runner, suites
+from colosseum.evals.plan import Plan
+from colosseum.games.sokoban.generate import generate
+from colosseum.services.arena import open_arena
+from tests.support.provider import FakeProvider
+from tests.support.server import BIN, environment
+
+_XSB = str.maketrans(".PBGT", " @$.#")
+
+
+def seconds(folder: Path, *arguments: object) -> float:
+    command, began = [BIN / "colosseum", *map(str, arguments)], time.perf_counter()
+    subprocess.run(command, env=environment(folder), check=True, capture_output=True)
+    return time.perf_counter() - began
+
+
+def first_answer(folder: Path) -> float:
+    began = time.perf_counter()
+    with arena_server(folder):
+        return time.perf_counter() - began
+
+
+def level_file(path: Path, count: int) -> Path:
+    levels = (generate(2, f"{time.time()}/{number}")[0] for number in range(count))
+    path.write_text(
+        "\n\n".join("\n".join(each.grid(each.start)).translate(_XSB) for each in levels)
+    )
+    return path
+
+
+def runner_seconds(folder: Path, plan: Plan, concurrency: int) -> float:
+    """The playing alone, without the start-up and the report."""
+    with closing(open_arena(Settings(data=folder))) as arena:
+        player = players.model_player(plan, retries=0, timeout=60)
+        evaluation = runner.create(arena, plan, suites.tasks(arena, plan.game, plan.suite, "", ()))
+        began = time.perf_counter()
+        list(runner.play(arena, evaluation, player, concurrency))
+        return time.perf_counter() - began
+
+
+def evaluations(folder: Path) -> None:
+    cold = seconds(folder, "eval", "--bot=optimal", "--suite=standard", f"--seed={time.time()}")
+    print(f"eval --bot optimal --suite standard, cold: {cold:.1f} s")
+    with closing(FakeProvider()) as provider:
+        plan = Plan(model="stepwise", base_url=provider.url, suite="p160")
+        runner_seconds(folder, plan, 1)  # Makes the proofs, and fills the provider's own cache.
+        turns = len(provider.requests)
+        each = runner_seconds(folder, plan, 1) / turns
+        print(f"A model turn, the endpoint included: {each * 1000:.1f} ms")
+        provider.delay = 0.2
+        plan = plan.model_copy(update={"model": "good"})
+        one, many = (runner_seconds(folder, plan, concurrency) for concurrency in (1, 16))
+        print(
+            f"160 one-turn maps, playing: {one:.1f} s, 16 at once {many:.2f} s: {one / many:.1f}×"
+        )
+        command = ["eval", "--model=good", f"--base-url={provider.url}", "--suite=p160"]
+        one, many = (seconds(folder, *command, f"--concurrency={n}") for n in (1, 16))
+        print(f"The same, whole command: {one:.1f} s, 16 at once {many:.2f} s: {one / many:.1f}×")
+
+
+def measure(scratch: Path) -> None:
+    folder = scratch / "0"
+    print(f"--help: {statistics.median(seconds(folder, '--help') for _ in range(5)):.2f} s")
+    for kind in ("new", "existing"):
+        median = statistics.median(first_answer(scratch / str(n)) for n in range(5))
+        print(f"Start to first answer, {kind} folder: {median:.2f} s")
+    for count in (160, 1600):
+        file = level_file(scratch / f"p{count}.xsb", count)
+        imported = seconds(folder, "levels", "import", file)
+        played = [
+            seconds(folder, "eval", f"--bot={bot}", f"--suite=p{count}")
+            for bot in ("optimal", "random")
+        ]
+        compared = seconds(folder, "compare", "optimal", "random")
+        exported = seconds(folder, "evals", "export", "random")
+        print(
+            f"{count} levels: import {imported:.2f} s, eval by a bot {played[1]:.2f} s,"
+            f" compare {compared:.2f} s, export {exported:.2f} s",
+            flush=True,
+        )
+    evaluations(folder)
