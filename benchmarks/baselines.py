@@ -112,6 +112,7 @@ def main(kind: str, port: str) -> None:
     else:
         command = ["gunicorn", "benchmarks.baselines:flask_app()", f"--bind=127.0.0.1:{port}"]
         options = ["--workers=2", "--threads=32", "--keep-alive=30", "--no-control-socket"]
+        options.append("--worker-tmp-dir=/dev/shm")  # As the arena's own server has it.
     os.execv(sys.executable, [sys.executable, "-m", *command, *options])
 
 

@@ -42,9 +42,8 @@ def processes(server: Server) -> list[Path]:
 
 
 def cpu_seconds(server: Server) -> float:
-    """User and kernel time of every thread in the server's process group."""
-    threads = (file for process in processes(server) for file in process.glob("task/*/schedstat"))
-    return sum(int(file.read_text().split()[0]) for file in threads) / 1e9
+    """User and kernel time of the server's process group, from Linux's clock for each process."""
+    return sum(time.clock_gettime(~int(process.name) << 3 | 2) for process in processes(server))
 
 
 def megabytes(server: Server) -> float:

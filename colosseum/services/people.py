@@ -13,7 +13,7 @@ from colosseum.store import players, runs
 from colosseum.store.players import Player
 from colosseum.store.runs import Run
 
-VISITOR = Player(0, "human", None, None, None, None, None, None, "active", None, None, 0.0)
+VISITOR = Player(0, "human", None, None, None, None, None, None, "active", None, 0.0)
 
 
 def visitor(caller: Caller) -> Player:

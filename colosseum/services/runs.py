@@ -13,7 +13,7 @@ from colosseum.services.days import Calendar
 from colosseum.services.modes import MODES
 from colosseum.services.plays import Play
 from colosseum.services.puzzles import Puzzle
-from colosseum.store import players, runs
+from colosseum.store import runs
 from colosseum.store.players import Player
 from colosseum.store.runs import Run
 
@@ -110,7 +110,7 @@ def _advance(arena: Arena, sql: Connection, play: Play, turn: Turn, calendar: Ca
     actions = ",".join([before.actions, *made] if before.actions else made)
     if len(actions) > MAX_ACTIONS_LENGTH:
         raise Refusal("run_too_long", "This run has no room for more moves. Start a new one.")
-    _throttle(arena, sql, play, now)  # The last refusal: nothing is written before it.
+    _throttle(arena, sql, play, now, calendar.closed)
     started_at = now if before.started_at is None else before.started_at
     columns = plays.state_columns(play.puzzle, play.state, max(0.0, now - started_at))
     play.run = runs.update(
@@ -134,12 +134,13 @@ def _apply(play: Play, turn: Turn) -> list[str]:
     return made
 
 
-def _throttle(arena: Arena, sql: Connection, play: Play, now: float) -> None:
-    mode, interval = MODES.get(play.run.mode), arena.settings.move_interval
-    if not (mode and mode.throttled and interval and play.player.kind == "agent"):
+def _throttle(arena: Arena, sql: Connection, play: Play, now: float, closed: str) -> None:
+    interval, modes = arena.settings.move_interval, [m.name for m in MODES.values() if m.throttled]
+    applies = interval and play.player.kind == "agent" and play.run.mode in modes
+    if not applies or play.run.started_at is None:
         return
-    since = now - (play.player.moved_at or 0.0)  # Negative after the clock is stepped back.
-    if play.run.started_at is not None and 0 <= since < interval * (1 - JITTER):
+    since = now - runs.last_move(sql, play.player.id, modes, closed)
+    if 0 <= since < interval * (1 - JITTER):  # Negative after the clock is stepped back.
         raise try_later(
             "move_too_fast",
             f"Ranked play takes one request every {interval:g} s. Wait {interval - since:.2f} s"
@@ -147,7 +148,6 @@ def _throttle(arena: Arena, sql: Connection, play: Play, now: float) -> None:
             429,
             interval - since,
         )
-    players.update(sql, play.player.id, moved_at=now)
 
 
 def _rank(sql: Connection, play: Play, calendar: Calendar, first_move: bool) -> None:

@@ -48,7 +48,6 @@ class Player(Model):
     referrer_id: Mapped[int | None]  # Cleared once the referrer has been rewarded.
     status: Mapped[str]  # active, hidden or banned
     run_id: Mapped[int | None]  # Where a move without a run id goes.
-    moved_at: Mapped[float | None]  # The last throttled move.
     created_at: Mapped[float]
 
 
@@ -96,7 +95,8 @@ class Run(Model):
     __table_args__ = (
         Index("ix_runs_player", "player_id", "mode", "day"),
         Index("ix_runs_puzzle", "puzzle_id", "player_id"),
-        Index("ix_runs_practice", "opened_at", sqlite_where=text("mode = 'practice'")),
+        # Not `mode = 'practice'`: SQLite would plan every `mode = ?` query afresh at each call.
+        Index("ix_runs_unranked", "mode", "opened_at", sqlite_where=text("day IS NULL")),
         NEVER_REUSE_IDS,
     )
     id: Mapped[Id]

@@ -17,7 +17,6 @@ class Player(NamedTuple):
     referrer_id: int | None
     status: str
     run_id: int | None
-    moved_at: float | None
     created_at: float
 
 

@@ -2,7 +2,7 @@
 
 from sqlite3 import Connection
 
-_PRACTICE = "SELECT id FROM runs WHERE mode = 'practice'"
+_PRACTICE = "SELECT id FROM runs WHERE day IS NULL AND mode = 'practice'"
 _BATCH = 5000  # Keeps the write lock brief. The next round takes the rest.
 
 
@@ -16,7 +16,7 @@ def practice_runs(sql: Connection, opened_before: float, keep: int) -> None:
 
 
 def practice_runs_of(sql: Connection, player_id: int, keep: int) -> None:
-    own = f"{_PRACTICE} AND player_id = ? ORDER BY day DESC, id DESC LIMIT -1 OFFSET ?"
+    own = f"{_PRACTICE} AND player_id = ? ORDER BY id DESC LIMIT -1 OFFSET ?"
     sql.execute(f"DELETE FROM runs WHERE id IN ({own})", (player_id, keep))
 
 

@@ -1,6 +1,6 @@
 """Runs and their notes."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from sqlite3 import Connection
 from typing import Any, NamedTuple
 
@@ -92,6 +92,12 @@ def opened_and_granted(sql: Connection, player_id: int, mode: str, day: str) -> 
         (player_id, mode, day),
     ).fetchone()
     return counts
+
+
+def last_move(sql: Connection, player_id: int, modes: Sequence[str], since_day: str) -> float:
+    condition = f"player_id = ? AND mode IN ({', '.join('?' * len(modes))}) AND day >= ?"
+    statement = f"SELECT max(moved_at) FROM runs WHERE {condition}"
+    return rows.scalar(sql, statement, player_id, *modes, since_day) or 0.0
 
 
 def close_days(sql: Connection, mode: str, after: str, last: str) -> None:

@@ -2,6 +2,7 @@
 
 import gc
 from collections.abc import Callable
+from pathlib import Path
 from typing import Any
 
 from flask import Flask
@@ -9,6 +10,7 @@ from gunicorn.app.base import BaseApplication
 
 from colosseum.web.context import SITE, Site
 
+_MEMORY = "/dev/shm"
 THREADS = 32  # A connection that has sent nothing holds a thread for five seconds.
 
 
@@ -29,6 +31,8 @@ class Server(BaseApplication):  # type: ignore[misc]
             # stops at 1 MB.
             "limit_request_line": 0,
             "http_parser": "fast",
+            # Workers touch a file there on every request, which on a disk adds to each fsync.
+            "worker_tmp_dir": _MEMORY if Path(_MEMORY).is_dir() else None,
             "loglevel": "warning",
             "control_socket_disable": True,
             "forwarded_allow_ips": "",  # COLOSSEUM_PROXY_HOPS alone decides whom to believe.

@@ -45,7 +45,6 @@ def upgrade() -> None:
         sa.Column("referrer_id", sa.Integer(), nullable=True),
         sa.Column("status", sa.String(), nullable=False),
         sa.Column("run_id", sa.Integer(), nullable=True),
-        sa.Column("moved_at", sa.Double(), nullable=True),
         sa.Column("created_at", sa.Double(), nullable=False),
         sa.PrimaryKeyConstraint("id"),
         sa.UniqueConstraint("key_hash"),
@@ -170,14 +169,14 @@ def upgrade() -> None:
         sqlite_autoincrement=True,
     )
     op.create_index("ix_runs_player", "runs", ["player_id", "mode", "day"], unique=False)
-    op.create_index(
-        "ix_runs_practice",
-        "runs",
-        ["opened_at"],
-        unique=False,
-        sqlite_where=sa.text("mode = 'practice'"),
-    )
     op.create_index("ix_runs_puzzle", "runs", ["puzzle_id", "player_id"], unique=False)
+    op.create_index(
+        "ix_runs_unranked",
+        "runs",
+        ["mode", "opened_at"],
+        unique=False,
+        sqlite_where=sa.text("day IS NULL"),
+    )
     op.create_table(
         "standings",
         sa.Column("player_id", sa.Integer(), nullable=False),
