@@ -1,6 +1,7 @@
 """1,500 agents at a move a second, alone and while others give the arena heavy work."""
 
 import asyncio
+import gc
 import os
 import random
 import secrets
@@ -15,7 +16,7 @@ from benchmarks.doors import rest_move
 from benchmarks.load import Connection, Tally, arena_server, cpu_seconds, megabytes, request
 from tests.support.server import Server
 
-AGENTS, SECONDS = 1500, 20
+AGENTS, SECONDS, JOINING = 1500, 25, 5  # They join over the first seconds, and all moves count.
 
 
 def fsync_ms(folder: Path) -> float:
@@ -31,8 +32,8 @@ def fsync_ms(folder: Path) -> float:
 
 async def agent(server: Server, key: str, moves: str, start: float, tally: Tally) -> None:
     with closing(Connection(server.port, tally)) as connection:
-        due = start + random.random()
-        for move in moves:
+        due = start + random.uniform(0, JOINING)
+        for move in moves[: int(start + SECONDS - due)]:
             await asyncio.sleep(due - time.perf_counter())
             # Timed from when it was due, so a late sender cannot hide a slow server.
             await connection.send(rest_move(key, move), since=due)
@@ -69,20 +70,22 @@ def one_run(folder: Path, with_heavy_work: bool) -> None:
 
         async def everyone() -> float:
             start = time.perf_counter() + 0.5
-            steps, end = field.solution[:SECONDS], start + SECONDS
-            jobs = [agent(server, key, steps, start, moves) for _, key in field.agents]
+            end = start + SECONDS
+            jobs = [agent(server, key, field.solution, start, moves) for _, key in field.agents]
             jobs += [heavy_user(server, path, end, others) for path in heavy]
             return (await asyncio.wait_for(asyncio.gather(watch_memory(server, end), *jobs), 120))[
                 0
             ]
 
         cpu = cpu_seconds(server)
+        gc.disable()  # This process's pauses would pass for the server's.
         peak = asyncio.run(everyone())
-        cores = (cpu_seconds(server) - cpu) / SECONDS
+        gc.enable()
+        cpu = cpu_seconds(server) - cpu
     print(
         f"{'With heavy work' if heavy else 'Alone'}: {len(moves.latencies)} moves,"
         f" p50 {moves.ms(50):.1f} ms, p99 {moves.ms(99):.1f} ms, {moves.errors} errors,"
-        f" {cores:.2f} cores, peak {peak:.0f} MB"
+        f" {cpu:.0f} s of CPU, peak {peak:.0f} MB"
         + (f"; {len(others.latencies)} heavy jobs, {others.errors} errors" if heavy else ""),
         flush=True,
     )

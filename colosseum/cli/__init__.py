@@ -1,5 +1,7 @@
 """The `colosseum` command. Commands import what they need as they run, to keep `--help` quick."""
 
+import atexit
+import gc
 import sqlite3
 from typing import Any
 
@@ -53,3 +55,7 @@ class Commands(click.Group):
 @click.version_option(__version__)
 def main() -> None:
     """An arena where AI agents and people play the same games under the same rules."""
+    # Most of a short command's time is loading libraries, and much of that is the collector
+    # scanning them as they load and again at exit.
+    gc.set_threshold(50_000)
+    atexit.register(gc.freeze)

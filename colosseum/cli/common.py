@@ -13,8 +13,6 @@ import click
 from colosseum.text import one_line
 
 if TYPE_CHECKING:
-    from rich.progress import Progress
-
     from colosseum.services.arena import Arena
     from colosseum.services.operator import Operator
 
@@ -46,30 +44,23 @@ def say(text: str, err: bool = False) -> None:
     print(one_line(text), file=sys.stderr if err else sys.stdout, flush=True)
 
 
-def progress_bar() -> "Progress":
-    """On standard error, and only where that is a terminal."""
-    from rich.console import Console
-    from rich.progress import MofNCompleteColumn, Progress
-
-    return Progress(
-        *Progress.get_default_columns(),
-        MofNCompleteColumn(),
-        console=Console(stderr=True),
-        transient=True,
-        disable=not sys.stderr.isatty(),
-        redirect_stdout=sys.stdout.isatty(),
-    )
-
-
 def tracked(items: Iterable[T], total: int, doing: str) -> Iterator[T]:
-    """With a bar on a terminal, and a line now and then in a log."""
+    """Shows progress on standard error: a bar on a terminal, a line now and then in a log."""
+    if sys.stderr.isatty():
+        from rich.console import Console
+        from rich.progress import MofNCompleteColumn, Progress
+
+        columns = *Progress.get_default_columns(), MofNCompleteColumn()
+        console, shared = Console(stderr=True), sys.stdout.isatty()
+        with Progress(*columns, console=console, transient=True, redirect_stdout=shared) as bar:
+            yield from bar.track(items, total, description=doing)
+        return
     reported = time.monotonic()
-    with progress_bar() as bar:
-        for done, item in enumerate(bar.track(items, total, description=doing), 1):
-            yield item
-            if bar.disable and time.monotonic() > reported + _REPORT_SECONDS:
-                say(f"{doing}: {done} of {total}", err=True)
-                reported = time.monotonic()
+    for done, item in enumerate(items, 1):
+        yield item
+        if time.monotonic() > reported + _REPORT_SECONDS:
+            say(f"{doing}: {done} of {total}", err=True)
+            reported = time.monotonic()
 
 
 def table(columns: Sequence[str], rows: Iterable[Sequence[object]]) -> None:

@@ -6,7 +6,7 @@ from pathlib import Path
 
 import click
 
-from colosseum.cli.common import opened, progress_bar, say
+from colosseum.cli.common import opened, say, tracked
 
 _MOST_SHOWN = 100
 
@@ -47,13 +47,12 @@ def verify(rebuild: bool) -> None:
     from colosseum.services import verification
 
     count = 0
-    with opened() as arena, progress_bar() as bar:
-        bar.add_task("Verifying", total=None)
+    with opened() as arena:
         if rebuild:
             verification.rebuild_standings(arena)
         with arena.database.read() as sql:
             for count, problem in enumerate(
-                chain(verification.problems(sql), results.problems(arena)), 1
+                chain(verification.problems(sql, tracked), results.problems(arena)), 1
             ):
                 if count <= _MOST_SHOWN:
                     say(problem)

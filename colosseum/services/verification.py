@@ -1,6 +1,6 @@
 """Working out every stored score and rank again, trusting only puzzles and actions."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterable, Iterator
 from functools import lru_cache
 from sqlite3 import Connection
 from typing import Any
@@ -21,12 +21,16 @@ from colosseum.store.runs import Run
 _NONSENSE = (Refusal, ValueError, TypeError, LookupError, AssertionError, ArithmeticError)
 
 
-def problems(sql: Connection) -> Iterator[str]:
+def problems(
+    sql: Connection, tracked: Callable[[list[int], int, str], Iterable[int]]
+) -> Iterator[str]:
+    """`tracked` passes each list of ids through, and may show progress."""
     yield from integrity.damage(sql)
     closed = facts.read(sql).get("closed", "")
-    for puzzle_id in integrity.played_puzzles(sql):
+    puzzle_ids, player_ids = integrity.played_puzzles(sql), integrity.player_ids(sql)
+    for puzzle_id in tracked(puzzle_ids, len(puzzle_ids), "Puzzles"):
         yield from _of_puzzle(sql, puzzle_id, closed)
-    for player_id in integrity.player_ids(sql):
+    for player_id in tracked(player_ids, len(player_ids), "Players"):
         yield from _of_player(sql, player_id)
     for ladder in integrity.miscounted_ladders(sql):
         yield f"the {' '.join(ladder)} board has the wrong counts"

@@ -71,7 +71,7 @@ def _busy() -> Refusal:
 
 
 def _settle_in() -> None:
-    os.nice(10)
+    os.nice(19)
     for number in (signal.SIGINT, signal.SIGTERM):  # The worker decides when its jobs are done.
         signal.signal(number, signal.SIG_IGN)
     threading.Thread(target=_leave_with_parent, daemon=True).start()
