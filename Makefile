@@ -21,6 +21,7 @@ conformance: .venv/.dev .tools/conformance
 	$(BIN)/pytest -m conformance $(ARGS)
 
 bench: .venv/.dev
+	$(BIN)/pip install -q --no-deps gym-sokoban
 	$(BIN)/python -m benchmarks $(ARGS)
 
 $(BIN)/pip:

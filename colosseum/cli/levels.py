@@ -94,14 +94,12 @@ def _verdicts(file: BinaryIO) -> Iterator["Verdict"]:
 
 
 def _text(file: BinaryIO) -> str:
-    from charset_normalizer import from_bytes
+    from bs4.dammit import UnicodeDammit
 
     data = file.read(MAX_FILE_BYTES + 1)
     if len(data) > MAX_FILE_BYTES:
         raise click.ClickException(f"The file is over {MAX_FILE_BYTES >> 20} MB. Split it.")
-    # A board looks like noise to the library, so its noise threshold is lifted.
-    encodings = ["utf_8", "utf_16", "cp1252"]
-    return str(from_bytes(data, cp_isolation=encodings, threshold=100).best() or "")
+    return UnicodeDammit(data, user_encodings=["utf-8", "windows-1252"]).unicode_markup or ""
 
 
 def _name(verdict: "Verdict") -> str:

@@ -58,6 +58,13 @@ class _Completion(BaseModel):
     usage: _Usage | None = None
 
 
+def _is_the_models(choice: _Choice, usage: _Usage) -> bool:
+    """A model that chooses to say nothing still produces a token."""
+    said = choice.message.get("content") or choice.message.get("tool_calls")
+    never_ran = not said and usage.completion_tokens == 0 and choice.finish_reason != "length"
+    return not never_ran and choice.finish_reason not in ("error", "content_filter")
+
+
 class Provider:
     def __init__(self, plan: Plan, retries: int, timeout: float) -> None:
         self._key = os.environ.get("OPENAI_API_KEY", "").strip()
@@ -91,7 +98,7 @@ class Provider:
             with suppress(ValueError):
                 completion = _Completion.model_validate(self._post(body))
                 choice, usage = completion.choices[0], completion.usage or _Usage()
-                if choice.finish_reason not in ("error", "content_filter"):
+                if _is_the_models(choice, usage):
                     self._has_answered = True
                     tokens = usage.prompt_tokens or 0, usage.completion_tokens or 0
                     cut_off = choice.finish_reason == "length"
@@ -103,6 +110,8 @@ class Provider:
             # `create` would walk and copy the whole conversation on every turn.
             answer = self._client.post("/chat/completions", cast_to=object, body=body)
         except openai.APIStatusError as error:
+            if error.code == "tool_use_failed":  # The server could not read the model's call.
+                return {"choices": [{"message": {"role": "assistant", "content": ""}}]}
             raise self._blame(error) from None
         except openai.APIError as error:
             raise ProviderFailure(self._words(f"{error} {error.__cause__ or ''}")) from None
@@ -112,7 +121,9 @@ class Provider:
 
     def _blame(self, error: openai.APIStatusError) -> Exception:
         status, words = error.status_code, self._words(error.message)
-        if status != 429 and _CONTEXT_FULL.search(words):
+        if status in (400, 413, 422) and _CONTEXT_FULL.search(words):
+            if "max_tokens" in words and "max_tokens" in self._options and not self._has_answered:
+                return self._stop(f"Lower --max-tokens. {words}")
             return ModelFailure("out_of_context")
         if status == 401 or (status == 403 and not self._has_answered):
             return self._stop(f"It refused the key. Check OPENAI_API_KEY. {words}")

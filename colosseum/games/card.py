@@ -10,8 +10,16 @@ _LAST_FRAME_MS = 2000
 
 
 def gif(frames: Sequence[Image.Image], frame_ms: int) -> bytes:
+    # Pillow takes a list of durations only when it has several frames.
     out, durations = io.BytesIO(), [frame_ms] * (len(frames) - 1) + [_LAST_FRAME_MS]
-    frames[0].save(out, "GIF", append_images=frames[1:], duration=durations, loop=0, optimize=False)
+    frames[0].save(
+        out,
+        "GIF",
+        append_images=frames[1:],
+        duration=durations if frames[1:] else _LAST_FRAME_MS,
+        loop=0,
+        optimize=False,
+    )
     return out.getvalue()
 
 

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 
+from colosseum.clock import day_at
 from colosseum.errors import Refusal
 from colosseum.games.artillery.game import ARTILLERY
 from colosseum.games.artillery.rules import Aim
@@ -39,4 +40,8 @@ def _last_seen_run(caller: Caller) -> int:
         player = keys.authenticate(sql, caller)
         run = ranked.current(sql, player, RANKED_ARTILLERY, calendar)
         run = run or stored.latest(sql, player.id, RANKED_ARTILLERY.name)
-    return run.id if run else state(caller, None).run.id
+    if run:
+        return run.id
+    if day_at(player.created_at, caller.arena.settings.timezone) < calendar.today:
+        raise Refusal("no_active_run", "You have no open run. Read the state to open today's.")
+    return state(caller, None).run.id

@@ -2,6 +2,7 @@
 
 from sqlite3 import Connection
 from typing import NamedTuple
+from zoneinfo import ZoneInfo
 
 from colosseum.clock import add_days, day_at, start_of
 from colosseum.services import standings
@@ -36,6 +37,19 @@ def calendar(arena: Arena) -> Calendar:
             known = _turn_the_day(arena, sql)
     arena.calendar = known
     return known
+
+
+def record_zone(arena: Arena) -> None:
+    """For a server, whose zone is the arena's."""
+    with arena.database.write() as sql:
+        facts.put(sql, "timezone", arena.settings.timezone.key)
+
+
+def follow_recorded_zone(arena: Arena) -> None:
+    """For a command. In a shell with another zone, it could close the server's day for good."""
+    with arena.database.read() as sql:
+        if zone := facts.read(sql).get("timezone"):
+            arena.settings = arena.settings.model_copy(update={"timezone": ZoneInfo(zone)})
 
 
 def _work_out(arena: Arena, now: float, stored_closed: str) -> Calendar:

@@ -1,4 +1,4 @@
-"""How much one network address may do. Play with a valid key is not limited here."""
+"""How much one network address may do. Moves with a valid key are not limited here."""
 
 from typing import NamedTuple
 

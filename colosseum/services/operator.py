@@ -57,8 +57,8 @@ class Operator:
             run = runs.get(sql, run_id)
             if run is None or run.day is None:
                 raise Refusal("unknown_run", f"There is no ranked run {run_id}.", 404)
-            if not voided and run.mark != "voided":
-                raise Refusal("not_voided", f"Run {run_id} has not been voided.")
+            if run.mark != (None if voided else "voided"):
+                raise Refusal("wrong_mark", f"Run {run_id} is {run.mark or 'not voided'}.")
             standings.mark(sql, run, "voided" if voided else None)
             self._record(sql, "voided" if voided else "reinstated", f"run {run_id}")
 

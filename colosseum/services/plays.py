@@ -24,7 +24,8 @@ class Play:
     run: Run
     puzzle: Puzzle
     state: Any
-    remaining: int | None = None  # Ranked runs that can still be opened today.
+    opened: int = 0  # Ranked runs today, and how many more there may be.
+    remaining: int | None = None
     rank: int | None = None
     todays_runs: list[Run] = field(default_factory=list)
     applied: int = 0  # Steps that this request made.
@@ -81,13 +82,13 @@ def attempts(sql: Connection, player: Player, mode: Mode, today: str) -> tuple[i
 
 def with_standing(sql: Connection, play: Play, calendar: Calendar) -> Play:
     if mode := MODES.get(play.run.mode):
-        _, play.remaining = attempts(sql, play.player, mode, calendar.today)
+        play.opened, play.remaining = attempts(sql, play.player, mode, calendar.today)
         play.rank = standings.rank_of(sql, play.player.id, mode.name, calendar.today)
     return play
 
 
 def with_history(sql: Connection, play: Play, calendar: Calendar) -> Play:
     if play.run.day:
-        first, last = sorted((play.run.day, calendar.today))
-        play.todays_runs = runs.of_days(sql, play.player.id, play.run.mode, first, last)
+        today = calendar.today
+        play.todays_runs = runs.of_days(sql, play.player.id, play.run.mode, today, today)
     return with_standing(sql, play, calendar)

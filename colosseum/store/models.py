@@ -25,7 +25,7 @@ NEVER_REUSE_IDS = {"sqlite_autoincrement": True}  # Links and caches outlive del
 
 
 class Fact(Model):
-    """Single values: `closed` (the latest closed day) and `month_end` (of the 30-day boards)."""
+    """Single values: `closed` (the latest such day), `month_end` and the server's `timezone`."""
 
     __tablename__ = "facts"
     __table_args__ = CLUSTERED

@@ -3,6 +3,7 @@
 import ipaddress
 import mimetypes
 import threading
+from collections.abc import Iterable
 from functools import partial
 from typing import Any
 from urllib.parse import parse_qsl
@@ -123,13 +124,22 @@ def values(req: Request) -> dict[str, Any]:
     # `curl -d` labels JSON as a form, so the body's first character counts for more than its type.
     if data.startswith((b"{", b"[")) or (data and req.is_json):
         return found | _json_object(data)
-    return found | (req.form.to_dict() if req.mimetype.startswith("multipart/") else _pairs(data))
+    is_multipart = req.mimetype.startswith("multipart/")
+    return found | (_gather(req.form.items(multi=True)) if is_multipart else _pairs(data))
 
 
-def _pairs(encoded: bytes) -> dict[str, str]:
+def _pairs(encoded: bytes) -> dict[str, Any]:
     if len(encoded) >= MAX_BODY:
         raise RequestEntityTooLarge
-    return dict(parse_qsl(encoded.decode(errors="replace"))) if encoded else {}
+    return _gather(parse_qsl(encoded.decode(errors="replace"))) if encoded else {}
+
+
+def _gather(pairs: Iterable[tuple[str, str]]) -> dict[str, Any]:
+    """A repeated name is how forms write a list. Where no list is wanted, it is then refused."""
+    lists: dict[str, list[str]] = {}
+    for name, value in pairs:
+        lists.setdefault(name, []).append(value)
+    return {name: each[0] if len(each) == 1 else each for name, each in lists.items()}
 
 
 def _json_object(data: bytes) -> dict[str, Any]:

@@ -23,6 +23,7 @@ def create_app(settings: Settings | None = None, clock: Clock = time.time) -> Fl
     logs.configure()
     settings = settings or read_settings()
     arena = open_arena(settings, create=True, clock=clock)
+    days.record_zone(arena)
     puzzles.prepare(arena, days.calendar(arena).today)
     arena.database.close()  # A server may fork its workers next.
     arena.workshop = BackgroundWorkshop(Folder(settings.data))
@@ -34,7 +35,7 @@ def create_app(settings: Settings | None = None, clock: Clock = time.time) -> Fl
     app.config.update(
         MAX_CONTENT_LENGTH=MAX_BODY, SQLALCHEMY_DATABASE_URI=f"sqlite:///{arena.database.path}"
     )
-    db.init_app(app)
+    db.init_app(app)  # For `flask shell` and for comparing schemas. Requests use plain SQL.
     site = Site(app, arena)
     templating.install(app)
     errors.install(app)

@@ -5,6 +5,7 @@ The SDK validates; dispatch is here, as bridging its ASGI server would triple a 
 
 import base64
 import ipaddress
+from copy import copy
 from functools import partial
 from typing import Any
 from urllib.parse import urlsplit
@@ -198,7 +199,8 @@ def _call(toolbox: Toolbox, caller: Caller, params: Json) -> Json:
     if tool is None:
         message = f"Unknown tool {quoted(params['name'])}. Here are: {', '.join(toolbox.tools)}."
         raise RpcError(jsonrpc.INVALID_PARAMS, message, 200)
-    answer = tool.call(caller, params.get("arguments") or {})
+    # A copy, since a call's own key must not outlast it in a batch.
+    answer = tool.call(copy(caller), params.get("arguments") or {})
     content = [{"type": "text", "text": answer.text}]
     result: Json = {"content": content, "isError": not answer.reply["ok"]}
     if answer.image is None:

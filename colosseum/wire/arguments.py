@@ -1,6 +1,7 @@
 """Reading arguments as people and models really send them."""
 
 import datetime
+import math
 from collections.abc import Mapping
 from typing import Annotated, Any, ClassVar, Literal, Self
 
@@ -13,7 +14,6 @@ from pydantic import (
     StringConstraints,
     ValidationError,
 )
-from pydantic_core import ErrorDetails
 
 from colosseum.errors import Refusal, quoted
 from colosseum.services.modes import BOARDS
@@ -77,21 +77,22 @@ class Arguments(BaseModel):
     def read(cls, values: Mapping[str, Any]) -> Self:
         # Forms and models send an empty value for what they mean to leave out.
         given = {name: value for name, value in values.items() if value not in (None, "")}
+        for name, value in given.items():
+            if isinstance(value, float) and not math.isfinite(value) and name in cls.model_fields:
+                raise cls._refusal(name, f"cannot be {value}")  # It would pass as the text "nan".
         try:
             return cls.model_validate(given)
         except ValidationError as error:
-            raise cls._refusal(error.errors(include_url=False)[0], given) from None
+            problem = error.errors(include_url=False)[0]
+        name, why = str(problem["loc"][0]), problem["msg"].removeprefix("Value error, ")
+        if name not in given:
+            raise cls._refusal(name, "is missing")
+        raise cls._refusal(name, f"cannot be {quoted(given[name])}: {why[0].lower()}{why[1:]}")
 
     @classmethod
-    def _refusal(cls, problem: ErrorDetails, given: Mapping[str, Any]) -> Refusal:
-        name = str(problem["loc"][0])
-        if name not in given:
-            cause = f"`{name}` is missing."
-        else:
-            why = problem["msg"].removeprefix("Value error, ")
-            cause = f"`{name}` cannot be {quoted(given[name])}: {why[0].lower()}{why[1:]}."
-        advice = cls.model_fields[name].description or ""
-        return Refusal(cls.codes.get(name, f"invalid_{name}"), f"{cause} {advice}".strip())
+    def _refusal(cls, name: str, fault: str) -> Refusal:
+        message = f"`{name}` {fault}. {cls.model_fields[name].description or ''}"
+        return Refusal(cls.codes.get(name, f"invalid_{name}"), message.strip())
 
 
 class Keyed(Arguments):

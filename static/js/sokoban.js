@@ -10,12 +10,11 @@ const STORE = `queue ${game.dataset.query}`;
 let queue = []; // Inputs that the server has not confirmed. The first is for the board's `turn`.
 let unsure = false; // Whether some of them may have landed without our hearing.
 let busy = false;
-let tapped = null;
+let taps = Promise.resolve();
 
 function enter(...inputs) {
   if (board().status !== "playing" && inputs[0] !== "undo") return;
   queue.push(...inputs);
-  tapped = null;
   save();
   flush();
 }
@@ -110,13 +109,16 @@ async function look(cell = {}) {
   flush();
 }
 
-async function tap({ clientX, clientY }) {
+// Taps take turns, so each is judged against the route that the one before it brought.
+function tap({ clientX, clientY }) {
   const screen = document.getElementById("pieces").getScreenCTM();
   const point = new DOMPoint(clientX, clientY).matrixTransform(screen.inverse());
   const [x, y] = [point.x, point.y].map((units) => Math.min(99, Math.max(0, Math.floor(units / 10))));
-  if (tapped?.x !== x || tapped?.y !== y) return (tapped = { x, y, shown: look({ x, y }) });
-  await tapped.shown; // The second tap may come before the route has.
-  if (board().route && !queue.length) enter(...board().route);
+  taps = taps.then(async () => {
+    while (busy) await new Promise((resume) => setTimeout(resume, 20));
+    if (board().cell === `${x} ${y}`) enter(...board().route);
+    else await look({ x, y });
+  });
 }
 
 let pressed = null;

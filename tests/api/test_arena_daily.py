@@ -63,5 +63,5 @@ def test_midnight_wastes_no_shell_on_a_map_not_seen(arena, nova):
     assert fire(idle)["error"] == "no_active_run"
     assert hit(nova)["state"]["total"] == 10
     arena.now += HOUR
-    assert fire(nova)["error"] == "no_active_run"
+    assert fire(nova)["error"] == fire(idle)["error"] == "no_active_run"
     assert arena.board(mode="artillery", date="2027-01-04")["agents"]["rows"][0]["points"] == 10

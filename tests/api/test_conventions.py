@@ -85,3 +85,20 @@ def test_llms_txt_gives_working_addresses(arena):
     keyed = [word.replace("=KEY", f"={key}") for word in text.split() if "api_key=KEY" in word]
     assert len(keyed) >= 3
     assert all(arena.get(url).status_code in (200, 400) for url in keyed)
+
+
+def test_a_repeated_name_is_a_list_or_else_refused(arena, nova):
+    steps = list(there_and_back(nova.level)) * 2
+    assert (
+        arena.http.post("/api/move", data={"api_key": nova.key, "moves": steps}).json()["steps"]
+        == 4
+    )
+    state = arena.get("/api/arena/state", map="a01", shots=["90:1", "90:1"]).json()
+    assert state["shots_remaining"] == 3
+    assert arena.get("/api/register", name=["One", "Two"]).json()["error"] == "invalid_name"
+
+
+def test_nan_is_no_name(arena):
+    assert (
+        arena.http.post("/api/register", content='{"name": NaN}').json()["error"] == "invalid_name"
+    )

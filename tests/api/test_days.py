@@ -1,6 +1,8 @@
 from datetime import datetime
 
 from colosseum.services import housekeeping
+from colosseum.services.arena import open_arena
+from tests.support.cli import colosseum
 from tests.support.client import DAY, HOUR, moment, solution
 from tests.support.local import LocalArena
 
@@ -83,3 +85,20 @@ def test_a_week_of_downtime(make_arena):
     assert nova.state(run_id=started["run_id"])["reason"] == "expired"
     assert nova.state()["date"] == "2027-01-11"
     assert (after.names(), after.names(period="month")) == ([], ["Nova"])
+
+
+def test_a_command_follows_the_servers_zone_and_not_its_own_shells(make_arena, monkeypatch):
+    afternoon = datetime.fromisoformat("2027-01-04 13:00-05:00").timestamp()  # Tuesday in Shanghai.
+    arena = make_arena(now=afternoon, timezone="America/New_York")
+    nova = arena.register("Nova")
+    monkeypatch.setattr(open_arena, "__defaults__", (False, lambda: afternoon))
+    colosseum(arena.folder, "player", "grant", "Nova", 1)
+    arena.now += 2
+    assert (nova.state()["date"], nova.state()["remaining_attempts_today"]) == ("2027-01-04", 3)
+
+
+def test_yesterdays_win_is_not_todays_best(arena, nova):
+    nova.solve()
+    nova.move(solution(nova.state())[0])
+    arena.now = MIDNIGHT + 600
+    assert (nova.state()["date"], nova.state()["best_today"]) == ("2027-01-04", None)

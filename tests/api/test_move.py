@@ -75,6 +75,8 @@ def test_a_run_is_only_its_owners(arena, nova):
     [
         {},
         {"direction": "north"},
+        {"direction": "dull"},
+        {"moves": []},
         {"moves": "up,up,sideways"},
         {"moves": ["up", 3]},
         {"moves": "u" * 1001},

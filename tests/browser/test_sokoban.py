@@ -1,6 +1,7 @@
 import pytest
 from playwright.sync_api import expect
 
+from colosseum.games.sokoban.bots import safe_path
 from tests.support.client import dead_end, level_of, solution, there_and_back
 
 ARROWS = {"u": "ArrowUp", "d": "ArrowDown", "l": "ArrowLeft", "r": "ArrowRight"}
@@ -82,6 +83,18 @@ def test_a_whole_game_by_tap_swipe_and_button(shared_server, start, visit):
         done += walk or 1
         steps(page, done)
     expect(page.get_by_role("heading", name="Perfect")).to_be_in_viewport()
+
+
+def test_quick_taps_walk_to_the_cell_that_was_tapped_twice(shared_server, start, visit):
+    page, level = visit(f"{shared_server.url}/play"), level_of(start)
+    walks = {
+        cell: len(path) for cell in level.floor if (path := safe_path(level, level.start, cell))
+    }
+    near, far = min(walks, key=walks.get), max(walks, key=walks.get)
+    page.route("**/play/look*", lambda route: (page.wait_for_timeout(150), route.continue_()))
+    for where in [centre(page, cell) for cell in (near, far, far)]:
+        page.mouse.click(*where)
+    steps(page, walks[far])
 
 
 @pytest.mark.parametrize("delay", [0, 150])

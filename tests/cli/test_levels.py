@@ -38,6 +38,13 @@ def test_solve_reports_every_level_however_the_file_was_saved(tmp_path, encoding
     assert "line 7" in lines[1]["message"] and not (tmp_path / "none").exists()
 
 
+@pytest.mark.parametrize("encoding", ["utf-8", "gbk", "shift_jis"])
+def test_no_title_loses_a_level(tmp_path, encoding):
+    data = "; 倉庫番 1 °\n#####\n#@$.#\n#####\n".encode(encoding)
+    line = json.loads(colosseum(tmp_path, "solve", "-", "--json", stdin=data).stdout)
+    assert line["status"] == "solved" and (encoding != "utf-8" or line["title"] == "倉庫番 1 °")
+
+
 def test_titles_do_not_steer_the_terminal(tmp_path):
     output = colosseum(tmp_path, "solve", "-", stdin=FILE).stdout
     assert "Wide [31m): optimum 16" in output and "\x1b" not in output

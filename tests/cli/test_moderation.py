@@ -78,7 +78,7 @@ def test_an_agent_withdraws_its_own_run_and_gets_no_attempt_back(arena, nova, ve
     assert nova.call("/api/runs/1/withdraw")["ok"]
     assert arena.names() == ["Vega"] and "withdrawn" in arena.get("/agent/Nova").text
     assert (nova.state()["remaining_attempts_today"], nova.state()["best_today"]) == (1, None)
-    assert "withdrew" in do("audit")
+    assert "withdrew" in do("audit") and "is withdrawn" in do("void", 1, status=1)
 
 
 def test_keys_can_be_rotated_and_reset(arena, nova, do):

@@ -54,6 +54,7 @@ def test_slips_are_pointed_out_and_cost_only_turns(evaluate):
         ("quitter", None, "resigned"),
         ("babbler", None, "no_valid_action"),
         ("starer", None, "looping"),
+        ("good", "unreadable", "no_valid_action"),
         ("good", "length", "out_of_tokens"),
         ("good", "context", "out_of_context"),
     ],
@@ -74,7 +75,7 @@ def test_passing_failures_are_retried_and_retry_after_is_honoured(evaluate, prov
     assert provider.requests[1][0] - provider.requests[0][0] >= 1  # The library's own wait is less.
 
 
-@pytest.mark.parametrize("fault", ["500", "empty", "cut"])
+@pytest.mark.parametrize("fault", ["500", "empty", "cut", "outage", "silent"])
 def test_a_providers_failure_is_left_out_and_played_on_resume(evaluate, provider, fault):
     provider.fault = lambda number, request: fault if number > 5 else None
     broken = evaluate("good", *SMALL, "--retries=0", status=3)
@@ -100,6 +101,12 @@ def test_a_wrong_address_key_or_model_stops_at_once_with_the_cause(arena, provid
     message = refusal("good", provider.url, "sk-wrong-0123456789")
     assert "OPENAI_API_KEY" in message and "sk-wrong" not in message
     assert len(provider.requests) <= 8 and arena.sql("SELECT * FROM evaluations") == []
+
+
+def test_a_setting_that_cannot_fit_is_not_scored_as_the_models_failure(folder, provider):
+    provider.fault = lambda number, request: "greedy"
+    options = ["--model=good", "--base-url", provider.url, "--max-tokens=99999"]
+    assert "Lower --max-tokens" in colosseum(folder, "eval", *options, status=1).stderr
 
 
 def test_the_key_is_never_stored_or_printed(evaluate, folder, provider):

@@ -81,8 +81,12 @@ def test_equal_players_rarely_get_a_winner(skill, slope):
     assert rate("false winners", verdicts(player, player) != "too_close") <= 0.06
 
 
-@pytest.mark.parametrize(("skill", "slope"), [(-3, 1.5), (-0.75, 1.5), (1.5, 1.5), (-0.6, 1.0)])
-def test_a_gap_of_fifteen_is_found(skill, slope):
+# The last pair solve about half the maps of every tier, where 120 maps cannot reach 80%.
+@pytest.mark.parametrize(
+    ("skill", "slope", "least"),
+    [(-3, 1.5, 0.8), (-0.75, 1.5, 0.8), (1.5, 1.5, 0.8), (-0.6, 1.0, 0.8), (-0.3, 0, 0.7)],
+)
+def test_a_gap_of_fifteen_is_found(skill, slope, least):
     weaker = sokoban_player(skill, slope)
     low, high, wanted = skill, skill + 4, truth(weaker) + 15
     for _ in range(10):
@@ -90,7 +94,7 @@ def test_a_gap_of_fifteen_is_found(skill, slope):
         low, high = (
             (middle, high) if truth(sokoban_player(middle, slope)) < wanted else (low, middle)
         )
-    assert rate("gap found", verdicts(sokoban_player(low, slope), weaker) == "a") >= 0.8
+    assert rate("gap found", verdicts(sokoban_player(low, slope), weaker) == "a") >= least
 
 
 def test_tiers_weigh_equally_whatever_is_missing():

@@ -107,6 +107,9 @@ def test_replays_download_as_gifs_and_have_previews(arena, nova):
     hit(nova)
     for path, frames in (("/run/1/replay.gif", steps + 1), ("/run/2/replay.gif", 7)):
         assert Image.open(io.BytesIO(arena.get(path, api_key=nova.key).content)).n_frames == frames
+    still = f"/run/{nova.resign()['run_id']}/replay.gif?api_key={nova.key}"
+    for url in (still, "/arena/replay.gif?map=a01"):
+        assert Image.open(io.BytesIO(arena.get(url).content)).n_frames == 1
     link = links(arena)[0]
     assert Image.open(io.BytesIO(arena.get(link.replace("?", ".gif?")).content)).n_frames > 6
     for url in (link.replace("?", ".png?"), f"/run/1/preview.png?api_key={nova.key}"):

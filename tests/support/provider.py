@@ -110,6 +110,15 @@ class Handler(BaseHTTPRequestHandler):
                 return self.fail(429, "Slow down", {"Retry-After": "1"})
             case "500":
                 return self.fail(500, f"Broken for {KEY}", {"Retry-After-Ms": "1"})
+            case "outage":
+                return self.fail(503, "No worker for this context length")
+            case "greedy":
+                return self.fail(400, "'max_tokens' is too large for the maximum context length")
+            case "unreadable":
+                return self.send(400, {"error": {"message": "Bad call", "code": "tool_use_failed"}})
+            case "silent":
+                usage = {"completion_tokens": 0}
+                return self.send(200, {"choices": [{"message": say(None)}], "usage": usage})
             case "blind":
                 return self.fail(500, "image input is not supported", {"X-Should-Retry": "false"})
             case "context":

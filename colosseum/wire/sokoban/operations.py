@@ -31,7 +31,19 @@ from colosseum.wire.arguments import (
 from colosseum.wire.operation import Operation
 from colosseum.wire.sokoban import replies
 
-Moves = Annotated[str, BeforeValidator(parse_moves, json_schema_input_type=str | list[str])]
+
+def _batch(written: object) -> str:
+    return "" if written == [] else parse_moves(written)
+
+
+def _one_step(written: object) -> str:
+    if len(moves := parse_moves(written)) > 1:
+        raise ValueError("it is not one step; several go in `moves`")
+    return moves
+
+
+Moves = Annotated[str, BeforeValidator(_batch, json_schema_input_type=str | list[str])]
+Step = Annotated[str, BeforeValidator(_one_step)]
 
 
 class MapChoice(Arguments):
@@ -77,8 +89,8 @@ class MoveArguments(RunArguments):
     moves: Moves | None = Field(
         default=None, description='Several steps in order, such as "up,up,left" or "UUL".'
     )
-    direction: Moves | None = Field(default=None, description="One step: up, down, left or right.")
-    resign: bool = Field(default=False, description="True gives the run up.")
+    direction: Step | None = Field(default=None, description="One step: up, down, left or right.")
+    resign: Annotated[bool, Lower] = Field(default=False, description="True gives the run up.")
     note: Note | None = Field(
         default=None, description="Your reasoning, up to 2,000 characters, shown in the replay."
     )

@@ -136,7 +136,7 @@ def _position(caller: Caller, play: Play) -> Json:
 
 
 def _best(ended: list[Run]) -> Run | None:
-    counted = (run for run in ended if run.mark is None and run.day == ended[-1].day)
+    counted = (run for run in ended if run.mark is None)
     merits = [(result.merit, run) for run in counted if (result := BOARDS[run.mode].result(run))]
     return min(merits)[1] if merits else None
 

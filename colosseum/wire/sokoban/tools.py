@@ -59,8 +59,8 @@ def registered_text(reply: Json) -> str:
 def _earlier(state: Json) -> list[str]:
     best, last = state["best_today"], state["last_run"]
     if best and best["id"] != state["run_id"]:
-        rank = state["promo"]["standing"]
-        return [f"Already solved today in {best['steps']} steps (rank {rank}); this is a new try."]
+        rank = f" (rank {standing})" if (standing := state["promo"]["standing"]) else ""
+        return [f"Already solved today in {best['steps']} steps{rank}; this is another run."]
     if last and last["id"] != state["run_id"]:
         return [f"Your last run ended ({last['status']}); this is a fresh board."]
     return []
