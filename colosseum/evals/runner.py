@@ -55,10 +55,18 @@ def play(arena: Arena, evaluation: Evaluation, player: Player, concurrency: int)
         with arena.database.write() as sql:
             evaluations.record(sql, evaluation.id, episode.position, end.run.id, score, effort)
 
-    pool = ThreadPoolExecutor(concurrency)
+    def unless_stopped(episode: Episode) -> None:
+        try:
+            if not stopped.is_set():
+                play_episode(episode)
+        except Exception:
+            stopped.set()
+            raise
+
+    pool, stopped = ThreadPoolExecutor(concurrency), threading.Event()
     try:
         for done in as_completed(
-            [pool.submit(play_episode, e) for e in pending(arena, evaluation)]
+            [pool.submit(unless_stopped, e) for e in pending(arena, evaluation)]
         ):
             yield done.result()
     except Exception:

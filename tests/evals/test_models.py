@@ -100,7 +100,7 @@ def test_a_wrong_address_key_or_model_stops_at_once_with_the_cause(arena, provid
     provider.needs_key = True
     message = refusal("good", provider.url, "sk-wrong-0123456789")
     assert "OPENAI_API_KEY" in message and "sk-wrong" not in message
-    assert len(provider.requests) <= 8 and arena.sql("SELECT * FROM evaluations") == []
+    assert len(provider.requests) == 4 and arena.sql("SELECT * FROM evaluations") == []
 
 
 def test_a_setting_that_cannot_fit_is_not_scored_as_the_models_failure(folder, provider):

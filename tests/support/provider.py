@@ -6,7 +6,6 @@ import re
 import sys
 import threading
 import time
-from collections import Counter
 from functools import cache
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 
@@ -89,7 +88,9 @@ class Handler(BaseHTTPRequestHandler):
     def do_POST(self):
         request = json.loads(self.rfile.read(int(self.headers["Content-Length"])))
         provider = self.server.provider
-        provider.requests.append((time.monotonic(), request))
+        with provider.counting:
+            provider.requests.append((time.monotonic(), request))
+            number = len(provider.requests)
         time.sleep(provider.delay)
         if self.path != "/v1/chat/completions":
             return self.send(200, b"<html>Welcome</html>", {"Content-Type": "text/html"})
@@ -100,9 +101,7 @@ class Handler(BaseHTTPRequestHandler):
         for message in request["messages"]:  # As strict as real servers are.
             for each in message.get("tool_calls", []):
                 json.loads(each["function"]["arguments"])
-        fault = provider.fault(len(provider.requests), request)
-        provider.faults[fault] += 1
-        return self.answer(request, fault)
+        return self.answer(request, provider.fault(number, request))
 
     def answer(self, request, fault):
         match fault:
@@ -151,7 +150,8 @@ class Handler(BaseHTTPRequestHandler):
 
 class FakeProvider:
     def __init__(self, delay=0.0):
-        self.delay, self.needs_key, self.requests, self.faults = delay, False, [], Counter()
+        self.delay, self.needs_key, self.requests = delay, False, []
+        self.counting = threading.Lock()
         self.fault = lambda number, request: None
         ThreadingHTTPServer.request_queue_size = 64
         self._server = ThreadingHTTPServer(("127.0.0.1", 0), Handler)
