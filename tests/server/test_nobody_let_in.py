@@ -117,9 +117,9 @@ def test_keys_and_tokens_stay_out_of_logs_and_referrers(server):
 
 
 def test_an_oversized_request_is_refused_however_it_comes(shared_server):
-    chunked = shared_server.http.post(
-        "/api/register", content=iter([b"name=Big&x=" + b"x" * 200_000])
-    )
+    # On a connection of its own: gunicorn hangs up after a body that it has not read to the end.
+    chunks = iter([b"name=Big&x=" + b"x" * 200_000])
+    chunked = httpx.post(f"{shared_server.url}/api/register", content=chunks)
     with socket.create_connection(("127.0.0.1", shared_server.port)) as connection:
         connection.sendall(b"POST /mcp HTTP/1.1\r\nHost: a\r\nContent-Length: 9999999999\r\n\r\n")
         assert b" 413 " in connection.recv(100)
