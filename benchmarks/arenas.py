@@ -11,8 +11,9 @@ from colosseum.config import Settings
 from colosseum.games.sokoban import rules
 from colosseum.games.sokoban.game import SOKOBAN
 from colosseum.services import agents, days, keys, people, plays, puzzles, ranked, standings
-from colosseum.services.arena import Arena, Caller, open_arena
+from colosseum.services.arena import Arena, Caller
 from colosseum.services.modes import BOARDS, DAILY
+from colosseum.services.opening import open_arena
 from colosseum.store import ladders, players, rows
 from colosseum.store.runs import Run
 

@@ -2,7 +2,6 @@
 
 import hashlib
 import threading
-import time
 from collections.abc import Callable
 from dataclasses import dataclass, field
 from typing import IO, TYPE_CHECKING
@@ -11,12 +10,9 @@ from cachetools import LRUCache
 
 from colosseum.clock import Clock
 from colosseum.config import Settings
-from colosseum.errors import Refusal
 from colosseum.services.limits import Limit
 from colosseum.services.workshop import Workshop
-from colosseum.store import backup, schema
 from colosseum.store.database import Database
-from colosseum.store.folder import Folder
 from colosseum.store.group_commit import GroupCommit
 
 if TYPE_CHECKING:
@@ -62,33 +58,3 @@ class Caller:
     kind: str = "agent"
     # Counts against the caller's address, or raises. Local doors have no address and no limits.
     spend: Callable[[Limit], None] = lambda limit: None
-
-
-def open_arena(settings: Settings, create: bool = False, clock: Clock = time.time) -> Arena:
-    """Open the data folder and bring its database up to date."""
-    folder = Folder(settings.data)
-    try:
-        if create:
-            folder.path.mkdir(mode=0o700, parents=True, exist_ok=True)
-        else:
-            folder.require_arena()
-        with folder.turn("start"):
-            folder.create()
-            secret = folder.read_secret()
-            _migrate(folder)
-            occupancy = folder.occupy()
-    except OSError as error:
-        message = f"The data folder {folder.path} cannot be used: {error.strerror}."
-        raise Refusal("bad_folder", message + " Check COLOSSEUM_DATA.") from error
-    database = Database(folder.database)
-    return Arena(settings, database, GroupCommit(database), secret, clock, occupancy)
-
-
-def _migrate(folder: Folder) -> None:
-    revision = schema.revision_of(folder.database)
-    if revision == schema.revisions()[-1]:
-        return
-    with folder.occupy(alone=True):  # Never under the feet of an older server.
-        if revision:
-            backup.write(folder, folder.path / f"before-upgrade-from-{revision}.backup")
-        schema.migrate(folder.database)

@@ -9,7 +9,7 @@ from colosseum.clock import Clock
 from colosseum.config import Settings, read_settings
 from colosseum.resources import resource
 from colosseum.services import days, puzzles
-from colosseum.services.arena import open_arena
+from colosseum.services.opening import open_arena
 from colosseum.services.workshop import BackgroundWorkshop
 from colosseum.store.folder import Folder
 from colosseum.store.models import db

@@ -10,7 +10,7 @@ from alembic.migration import MigrationContext
 from sqlalchemy.exc import OperationalError
 
 from colosseum.config import Settings
-from colosseum.services.arena import open_arena
+from colosseum.services.opening import open_arena
 from colosseum.store import schema
 from colosseum.store.models import db
 from tests.support.cli import colosseum
