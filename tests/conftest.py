@@ -1,8 +1,11 @@
 import shutil
+import subprocess
 
 import pytest
 from hypothesis import settings
 
+from colosseum.services.opening import create_if_absent
+from colosseum.store.folder import Folder
 from tests.support.local import LocalArena
 from tests.support.provider import FakeProvider
 from tests.support.server import Server
@@ -15,7 +18,7 @@ settings.load_profile("seeded")
 def new_folder(tmp_path_factory):
     """A data folder as a first start leaves it, with a fixed secret so that maps repeat."""
     folder = tmp_path_factory.mktemp("new")
-    (folder / "secret").write_text("a secret for tests")
+    create_if_absent(Folder(folder), b"a secret for tests")
     LocalArena(folder).close()
     return folder
 
@@ -23,6 +26,16 @@ def new_folder(tmp_path_factory):
 @pytest.fixture
 def folder(new_folder, tmp_path):
     return shutil.copytree(new_folder, tmp_path / "data")
+
+
+@pytest.fixture
+def small_disk(tmp_path):
+    """A real filesystem of 4 MB."""
+    (disk := tmp_path / "disk").mkdir()
+    if subprocess.run(["mount", "-t", "tmpfs", "-o", "size=4m", "tmpfs", disk]).returncode:
+        pytest.skip("Mounting a filesystem takes root.")
+    yield disk
+    subprocess.run(["umount", "--lazy", disk], check=True)
 
 
 @pytest.fixture

@@ -109,7 +109,7 @@ def evaluate(
             players.bot_player(plan) if plan.bot else players.model_player(plan, retries, timeout)
         )
         evaluation = evaluation or runner.create(arena, plan, tasks)
-        _play(arena, evaluation, player, 1 if plan.bot else concurrency)
+        _play(arena, evaluation, player, 1 if plan.bot else concurrency, is_new=not resume)
         summary = evaluations.present(results.of(arena, evaluation), html, as_json)
     if summary["errors"]:
         sys.exit(PROVIDER_ERRORS)
@@ -155,7 +155,9 @@ def _resumed(arena: "Arena", name: str, given: dict[str, Any]) -> tuple["Evaluat
     return found.evaluation, found.plan.model_copy(update={"base_url": address} if typed else {})
 
 
-def _play(arena: "Arena", evaluation: "Evaluation", player: "Player", concurrency: int) -> None:
+def _play(
+    arena: "Arena", evaluation: "Evaluation", player: "Player", concurrency: int, is_new: bool
+) -> None:
     from colosseum.evals import runner
 
     left = len(runner.pending(arena, evaluation))
@@ -168,6 +170,6 @@ def _play(arena: "Arena", evaluation: "Evaluation", player: "Player", concurrenc
         say(f"Stopped. {go_on}", err=True)
         os._exit(INTERRUPTED)  # A normal exit would wait for every reply that is under way.
     except Refusal:
-        if not runner.discard_if_empty(arena, evaluation):
+        if not (is_new and runner.discard_if_empty(arena, evaluation)):
             say(go_on, err=True)
         raise

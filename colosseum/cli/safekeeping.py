@@ -16,12 +16,12 @@ _MOST_SHOWN = 100
 def backup(file: Path) -> None:
     """Write the database and the secret to FILE. Safe while the arena is running."""
     from colosseum.config import read_settings
+    from colosseum.services.opening import occupy_as_it_is
     from colosseum.store import backup as backups
     from colosseum.store.folder import Folder
 
     folder = Folder(read_settings().data)
-    folder.require_arena()
-    with folder.occupy():  # Not migrated first: a backup is of the data as it is.
+    with occupy_as_it_is(folder):
         backups.write(folder, file)
     say(f"Wrote {file}. It holds the arena's secret, so keep it private.")
 
@@ -31,11 +31,12 @@ def backup(file: Path) -> None:
 def restore(file: Path) -> None:
     """Replace a stopped arena's data with the backup FILE, keeping what was there."""
     from colosseum.config import read_settings
+    from colosseum.services.pairing import belong_together
     from colosseum.store import backup as backups
     from colosseum.store.folder import Folder
 
     folder = Folder(read_settings().data)
-    kept = backups.restore(file, folder)
+    kept = backups.restore(file, folder, lambda sql, replaced_facts: None, belong_together)
     say(f"Restored into {folder.path}." + (f" What it replaced is in {kept}." if kept else ""))
 
 

@@ -2,7 +2,7 @@
 
 import fcntl
 import os
-import secrets
+import shutil
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
@@ -24,23 +24,50 @@ class Folder:
     def secret(self) -> Path:
         return self.path / "secret"
 
+    @property
+    def database_files(self) -> list[Path]:
+        endings = "", "-wal", "-shm", "-journal"
+        return [self.path / f"{self.database.name}{ending}" for ending in endings]
+
+    @property
+    def staging(self) -> Path:
+        return self.path / ".staging"
+
+    @property
+    def swapping(self) -> Path:
+        return self.path / "swapping"
+
+    @property
+    def way_back(self) -> str:
+        return (
+            "Put the right file back, or run `colosseum restore FILE` with a backup."
+            f" To start afresh instead, move {self.database.name} and {self.secret.name}"
+            f" out of {self.path}."
+        )
+
+    def owns(self, file: Path) -> bool:
+        file = file.resolve()
+        named = *self.database_files, self.secret, self.staging, self.swapping
+        is_lock = file.parent == self.path.resolve() and file.suffix == ".lock"
+        return is_lock or any(file.is_relative_to(each.resolve()) for each in named)
+
+    def holds_arena(self) -> bool:
+        """Whether any part of one is here. A link to a disk that is not mounted counts."""
+        return any(map(os.path.lexists, (self.database, self.secret, self.swapping)))
+
+    def has_database(self) -> bool:
+        """Ask before connecting, as SQLite deletes the write-ahead log of an empty file."""
+        return self.database.exists() and self.database.stat().st_size > 0
+
     def require_arena(self) -> None:
-        if not self.database.exists():
+        if not self.holds_arena():
             message = f"There is no arena in {self.path}. Set COLOSSEUM_DATA to its data folder."
             raise Refusal("no_arena", message + " `colosseum serve` makes a new one.")
-
-    def create(self) -> None:
-        """Make whatever a first start lacks. The secret comes first: no database is without."""
-        if not self.database.exists():
-            if not self.secret.exists():
-                write_private(self.secret, secrets.token_hex(32))
-            self.database.touch(mode=0o600)
 
     def read_secret(self) -> bytes:
         secret = self.secret.read_bytes().strip() if self.secret.exists() else b""
         if not secret:
-            message = f"{self.secret} is missing or empty. Put it back, or restore a backup."
-            raise Refusal("secret_missing", message)
+            raise Refusal("secret_missing", f"{self.secret} is missing or empty. {self.way_back}")
         return secret
 
     @contextmanager
@@ -67,21 +94,25 @@ class Folder:
         return os.fdopen(descriptor, "rb")
 
 
-def write_private(path: Path, text: str) -> None:
-    draft = path.with_name(path.name + ".draft")
-    draft.touch(mode=0o600)
-    draft.write_text(text)
-    move_durably(draft, path)
+@contextmanager
+def scratch(path: Path) -> Iterator[Path]:
+    """Yield an empty private folder. Its name is fixed, so what a crash left there is cleared."""
+    shutil.rmtree(path, ignore_errors=True)
+    path.mkdir(mode=0o700)
+    try:
+        yield path
+    finally:
+        shutil.rmtree(path, ignore_errors=True)
 
 
 def move_durably(source: Path, target: Path) -> None:
     """After a crash, `target` is the old file or the whole new one."""
-    _sync(source)
+    sync(source)
     source.replace(target)
-    _sync(target.parent)
+    sync(target.parent)
 
 
-def _sync(path: Path) -> None:
+def sync(path: Path) -> None:
     descriptor = os.open(path, os.O_RDONLY)
     try:
         os.fsync(descriptor)

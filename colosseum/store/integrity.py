@@ -1,10 +1,33 @@
 """Checks of the database's own structure, and walks over whole tables."""
 
+import sqlite3
 from collections.abc import Iterator
+from pathlib import Path
 from sqlite3 import Connection
 
-from colosseum.store import ladders
+from colosseum.store import ladders, rows
 from colosseum.store.ladders import Ladder, Standing
+
+# SQLite's complaint about a damaged schema can quote bytes that are not text.
+READ_ERRORS = sqlite3.DatabaseError, UnicodeDecodeError
+_DAMAGE = {sqlite3.SQLITE_ERROR, sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB}
+_LARGEST_PAGE = 65536
+
+
+def is_damage(error: BaseException) -> bool:
+    """Whether the fault is in the data, rather than a full disk, a lock or a permission."""
+    code = getattr(error, "sqlite_errorcode", sqlite3.SQLITE_CORRUPT) & 0xFF
+    return isinstance(error, READ_ERRORS) and code in _DAMAGE
+
+
+def require_full_length(sql: Connection, file: Path) -> None:
+    """Raise if the pages cannot all be there. SQLite misses a cut inside a page or under a log."""
+    needed = rows.scalar(sql, "PRAGMA page_count") * rows.scalar(sql, "PRAGMA page_size")
+    log = Path(f"{file.resolve()}-wal")
+    logged = log.stat().st_size if log.exists() else 0
+    unwritten = _LARGEST_PAGE if logged else 0  # The page that SQLite keeps for its locks.
+    if file.stat().st_size + logged + unwritten < needed:
+        raise sqlite3.DatabaseError("its end is missing")
 
 
 def damage(sql: Connection) -> list[str]:

@@ -128,3 +128,12 @@ def test_that_list_covers_every_command_that_opens_one():
     (marker,) = test_no_command_makes_an_arena_in_the_wrong_folder.pytestmark
     covered = {command.split()[0] for command in marker.args[1]}
     assert set(main.commands) - covered == {"serve", "demo", "solve", "restore"}
+
+
+def test_a_refused_resume_keeps_an_evaluation_that_has_no_score_yet(arena, provider):
+    provider.fault = lambda number, request: "500"
+    options = "--model=good", "--base-url", provider.url, "--tiers=1", "--retries=0"
+    colosseum(arena.folder, "eval", *options, status=3)
+    provider.needs_key = True
+    assert "--resume 1" in colosseum(arena.folder, "eval", "--resume=1", status=1).stderr
+    assert arena.sql("SELECT id FROM evaluations") == [(1,)]
