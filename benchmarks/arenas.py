@@ -31,7 +31,9 @@ def with_players(folder: Path, tier: int, agent_count: int, people_count: int = 
     with closing(open_arena(Settings(data=folder), create=True)) as arena:
         today = days.calendar(arena).today
         recipe = {"tier": tier, "seed": secrets.token_hex(8)}
-        puzzle = puzzles.make(arena, f"daily/{today}", SOKOBAN, recipe, {"date": today})
+        puzzle = puzzles.find_or_make(
+            Caller(arena), f"daily/{today}", SOKOBAN, recipe, {"date": today}
+        )
         field = Field(puzzle.content.solution.lower(), puzzle.id, [], [])
         for name in (f"agent-{number}" for number in range(agent_count)):
             field.agents.append((name, agents.register(Caller(arena), agents.Application(name))[0]))

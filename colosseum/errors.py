@@ -1,5 +1,7 @@
 """The one error shape that every door reports."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
 from typing import Any
 
 
@@ -19,6 +21,16 @@ class Refusal(Exception):
 
 def try_later(code: str, message: str, status: int, seconds: float) -> Refusal:
     return Refusal(code, message, status, retry_after_ms=max(1, round(seconds * 1000)))
+
+
+@contextmanager
+def unless_unavailable() -> Iterator[None]:
+    """Skip a write that a read can do without, when the disk is full or the database locked."""
+    try:
+        yield
+    except Refusal as refusal:
+        if refusal.code not in ("storage_unavailable", "database_busy"):
+            raise
 
 
 def quoted(value: object, limit: int = 40) -> str:

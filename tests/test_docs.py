@@ -20,7 +20,10 @@ def test_every_operation_tool_command_and_limit_is_documented():
     names += [tool for toolbox in TOOLBOXES.values() for tool in toolbox.tools]
     names += [f"colosseum {command}" for command in main.commands]
     rates = (each for each in vars(limits).values() if isinstance(each, limits.Limit))
-    names += [f"| {each.what.capitalize()} | {each.most} in {each.seconds} s |" for each in rates]
+    names += [
+        f"| {what.capitalize()} | {seconds} s | {per_player or '–'} | {per_address} |"
+        for what, seconds, per_address, per_player in rates
+    ]
     assert [name for name in names if name not in MANUAL] == []
 
 

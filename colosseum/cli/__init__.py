@@ -9,6 +9,7 @@ import click
 
 from colosseum import __version__
 from colosseum.cli import (
+    dates,
     demo,
     evaluate,
     evaluations,
@@ -31,6 +32,7 @@ _COMMANDS = [
     safekeeping.backup,
     safekeeping.restore,
     safekeeping.verify,
+    dates.reset_date,
     moderation.player,
     moderation.void,
     moderation.invite,

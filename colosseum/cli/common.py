@@ -24,11 +24,11 @@ json_option = click.option("--json", "as_json", is_flag=True, help="Print JSON."
 @contextmanager
 def opened(create: bool = False) -> Iterator["Arena"]:
     from colosseum.config import read_settings
-    from colosseum.services.days import follow_recorded_zone
+    from colosseum.services.days import settle_zone
     from colosseum.services.opening import open_arena
 
     with closing(open_arena(read_settings(), create)) as arena:
-        follow_recorded_zone(arena)
+        settle_zone(arena)
         yield arena
 
 

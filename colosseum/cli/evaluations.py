@@ -162,11 +162,12 @@ def publish(name: str) -> None:
 @name_argument
 def unpublish(name: str) -> None:
     """Make an evaluation unlisted again."""
-    from colosseum.evals import results
+    from colosseum.evals import publishing, results
 
     with operator() as acting:
-        acting.set_published(results.find(acting.arena, name).evaluation.id, False)
-    say("Unlisted.")
+        left = publishing.unpublish(acting, results.find(acting.arena, name))
+    others = ", ".join(str(each.evaluation.id) for each in left if not each.plan.bot)
+    say(f"Unlisted. Its seed and maps stay public through: {others}." if left else "Unlisted.")
 
 
 @evals.command()

@@ -31,12 +31,13 @@ def backup(file: Path) -> None:
 def restore(file: Path) -> None:
     """Replace a stopped arena's data with the backup FILE, keeping what was there."""
     from colosseum.config import read_settings
+    from colosseum.services.days import after_restore
     from colosseum.services.pairing import belong_together
     from colosseum.store import backup as backups
     from colosseum.store.folder import Folder
 
     folder = Folder(read_settings().data)
-    kept = backups.restore(file, folder, lambda sql, replaced_facts: None, belong_together)
+    kept = backups.restore(file, folder, after_restore, belong_together)
     say(f"Restored into {folder.path}." + (f" What it replaced is in {kept}." if kept else ""))
 
 

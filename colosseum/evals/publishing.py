@@ -20,10 +20,7 @@ def publish(operator: Operator, report: Results) -> None:
     if len(report.scored) < len(report.episodes):
         advice = f"Finish it with `colosseum eval --resume {evaluation.id}`."
         raise Refusal("unfinished", f"Evaluation {evaluation.id} has maps left. {advice}")
-    suites = (
-        s for s in results.published(arena) if s[0].evaluation.suite_hash == evaluation.suite_hash
-    )
-    present = {each.plan.bot for each in (*next(suites, []), report)}
+    present = {each.plan.bot for each in (*_published_beside(report), report)}
     suite = report.plan.model_dump(include={"game", "suite", "seed", "tiers"})
     for bot in (bot for bot in BOTS[report.plan.game] if bot not in present):
         plan = Plan(bot=bot, **suite)
@@ -32,6 +29,27 @@ def publish(operator: Operator, report: Results) -> None:
             pass
         operator.set_published(baseline.id, True)
     operator.set_published(evaluation.id, True)
+
+
+def unpublish(operator: Operator, report: Results) -> list[Results]:
+    """Unlist the evaluation. Returns whatever still shows its suite's seed and maps.
+
+    The baselines go with the suite's last model, since they would keep its answers public.
+    """
+    with operator.arena.database.write():
+        operator.set_published(report.evaluation.id, False)
+        left = _published_beside(report)
+        if any(not each.plan.bot for each in left):
+            return left
+        for baseline in left:
+            operator.set_published(baseline.evaluation.id, False)
+    return []
+
+
+def _published_beside(report: Results) -> list[Results]:
+    suite_hash = report.evaluation.suite_hash
+    suites = results.published(report.arena)
+    return next((suite for suite in suites if suite[0].evaluation.suite_hash == suite_hash), [])
 
 
 def export(report: Results, file_type: str) -> bytes:

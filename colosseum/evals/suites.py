@@ -53,4 +53,4 @@ def puzzle_of(arena: Arena, game: str, task: Task) -> Puzzle:
     if game != ARTILLERY.name:
         return practice.of_ladder(Caller(arena), task.tier, task.seed)
     key = f"{task.seed}/artillery"
-    return puzzles.find(arena, key) or puzzles.make(arena, key, ARTILLERY, {"seed": task.seed}, {})
+    return puzzles.find_or_make(Caller(arena), key, ARTILLERY, {"seed": task.seed}, {})

@@ -47,6 +47,14 @@ class Game(ABC, Generic[PuzzleT, StateT]):
         """Work out again whatever `apply` needs beyond the layout. May raise ValueError."""
         return b""
 
+    def seconds_to_generate(self, recipe: Json) -> float:
+        """Estimate the work of `generate`, so that a small job need not queue behind a large."""
+        return 0.05
+
+    def seconds_to_prove(self, puzzle: PuzzleT) -> float:
+        """Estimate the work of `prove`."""
+        return 0.0
+
     def memory(self, puzzle: PuzzleT) -> int:
         """About how many bytes the puzzle's proof holds."""
         return 0

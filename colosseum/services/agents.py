@@ -36,18 +36,18 @@ def register(caller: Caller, form: Application) -> tuple[str, Play]:
     """The new agent's key and first run."""
     arena, key = caller.arena, keys.new_api_key()
     name, country_code = names.valid_name(form.name), names.valid_country(form.country_code)
+    names.refuse_reserved(name, arena.settings.site_name)
     calendar = days.calendar(arena)
     puzzle = puzzles.of_day(arena, DAILY, calendar.today)
     with arena.database.write() as sql:
         admit(caller, sql, form.invite)
         require_free(sql, name, "If it is yours, do not register again: play with your api_key.")
-        caller.spend(limits.NEW_AGENTS)
+        limits.spend(caller, limits.NEW_AGENTS)
         player = players.add(
             sql,
             kind="agent",
             key_hash=keys.digest(key),
-            name=name,
-            name_key=names.name_key(name),
+            **names.columns(name),
             country_code=country_code,
             model=form.model,
             harness=form.harness,
@@ -60,10 +60,15 @@ def register(caller: Caller, form: Application) -> tuple[str, Play]:
 
 
 def rotate_key(caller: Caller) -> str:
+    """Return a new key. Until that is used, the old key can ask again and gets the same one."""
+    key = keys.successor(caller)
     with caller.arena.database.write() as sql:
-        player = keys.authenticate(sql, caller)
-        _record(caller, sql, player, "rotated", "its key")
-        return keys.replace(sql, player)
+        if not keys.is_retrying_rotation(sql, caller):
+            player = keys.authenticate(sql, caller)
+            _record(caller, sql, player, "rotated", "its key")
+            rotated = {"key_hash": keys.digest(key), "rotated_at": caller.arena.clock()}
+            players.update(sql, player.id, **rotated)
+    return key
 
 
 def withdraw(caller: Caller, run_id: int) -> None:
@@ -77,7 +82,7 @@ def withdraw(caller: Caller, run_id: int) -> None:
 
 
 def _record(caller: Caller, sql: Connection, player: Player, action: str, subject: str) -> None:
-    caller.spend(limits.ACCOUNT_CHANGES)
+    limits.spend(caller, limits.ACCOUNT_CHANGES)
     actor = f"{player.name} (player {player.id})"
     audit.add(sql, audit.Entry(caller.arena.clock(), actor, action, subject, ""))
 
@@ -93,10 +98,13 @@ def admit(caller: Caller, sql: Connection, invite: str | None) -> None:
 
 
 def require_free(sql: Connection, name: str, advice: str, owner: int | None = None) -> None:
-    other = players.find(sql, "name_key", names.name_key(name))
-    if other and other.id != owner:
-        message = f"The name {quoted(name)} is taken. {advice} Otherwise choose another name."
-        raise Refusal("name_taken", message)
+    """Refuse a name that is another player's, or could be mistaken for it."""
+    for other in players.alike(sql, names.name_key(name), names.skeleton(name)):
+        if other.id != owner:
+            same = names.name_key(other.name or "") == names.name_key(name)
+            cause = "is taken" if same else "looks like one that is taken"
+            message = f"The name {quoted(name)} {cause}. {advice} Otherwise choose another name."
+            raise Refusal("name_taken", message)
 
 
 def named(sql: Connection, name: str, hidden_too: bool = False) -> Player:

@@ -1,8 +1,6 @@
 """An open arena: its settings, database, secret and caches."""
 
-import hashlib
 import threading
-from collections.abc import Callable
 from dataclasses import dataclass, field
 from typing import IO, TYPE_CHECKING
 
@@ -10,12 +8,15 @@ from cachetools import LRUCache
 
 from colosseum.clock import Clock
 from colosseum.config import Settings
-from colosseum.services.limits import Limit
-from colosseum.services.workshop import Workshop
+from colosseum.services.jobs import Jobs
+from colosseum.store import secret as secrets
 from colosseum.store.database import Database
 from colosseum.store.group_commit import GroupCommit
+from colosseum.store.players import Player
 
 if TYPE_CHECKING:
+    from limits.strategies import RateLimiter
+
     from colosseum.services.days import Calendar
     from colosseum.services.puzzles import Puzzle
 
@@ -30,20 +31,24 @@ class Arena:
     secret: bytes = field(repr=False)
     clock: Clock
     occupancy: IO[bytes]
-    workshop: Workshop = field(default_factory=Workshop)
+    jobs: Jobs = field(init=False)
+    limiter: "RateLimiter | None" = None
+    is_serving: bool = False  # Only a server turns the day: a command's clock may differ.
     calendar: "Calendar | None" = None
     puzzles: "LRUCache[int, Puzzle]" = field(
         default_factory=lambda: LRUCache(PUZZLE_CACHE_BYTES, lambda puzzle: puzzle.memory)
     )
     puzzles_lock: threading.Lock = field(default_factory=threading.Lock)
 
+    def __post_init__(self) -> None:
+        self.jobs = Jobs(self.settings.data)
+
     def sign(self, purpose: str, subject: object) -> str:
         """A value that only this installation can work out."""
-        message = f"{purpose}/{subject}".encode()
-        return hashlib.blake2b(message, key=self.secret[:64], digest_size=16).hexdigest()
+        return secrets.sign(self.secret, purpose, subject)
 
     def close(self) -> None:
-        self.workshop.close()
+        self.jobs.close()
         self.database.close()
         self.occupancy.close()
 
@@ -56,5 +61,5 @@ class Caller:
     base_url: str = ""
     key: str | None = None
     kind: str = "agent"
-    # Counts against the caller's address, or raises. Local doors have no address and no limits.
-    spend: Callable[[Limit], None] = lambda limit: None
+    address: str | None = None  # A local door has none, and no limits.
+    player: Player | None = None  # Set once the key has been looked up.

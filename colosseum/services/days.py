@@ -1,77 +1,155 @@
-"""Which day it is, and what happens when one ends. Whoever first notices the time does it."""
+"""Which day it is, and what happens when one ends. The first worker to notice does it."""
 
+import json
+import logging
+import math
 from sqlite3 import Connection
 from typing import NamedTuple
 from zoneinfo import ZoneInfo
 
 from colosseum.clock import add_days, day_at, start_of
-from colosseum.services import standings
+from colosseum.errors import unless_unavailable
+from colosseum.services import retiring, standings
 from colosseum.services.arena import Arena
 from colosseum.services.modes import MODES
-from colosseum.store import facts, runs
+from colosseum.services.watch import PATIENCE, Watch
+from colosseum.store import facts, rate_counts, runs
 
 GRACE = 3600  # Seconds after midnight in which a started run may still be finished.
 
 
 class Calendar(NamedTuple):
     today: str
-    closed: str  # The latest closed day. It only ever advances.
+    closed: str  # The latest day whose answers are open.
+    watch: Watch
     resets_at: float
-    valid_from: float
     valid_until: float
 
     @property
     def seconds_left(self) -> int:
-        return round(self.resets_at - self.valid_from)
+        return max(0, round(self.resets_at - self.watch.latest))
+
+    def time_to_record(self, now: float, started_at: float | None = None) -> float:
+        """Return the time to record, leaving out a jump of the clock in the middle of the run."""
+        jump = self.watch.jump
+        began_before = started_at is not None and started_at <= now - jump
+        return now - jump if jump < 0 or began_before else now
 
 
 def calendar(arena: Arena) -> Calendar:
+    """Return the calendar as of now. A server also turns the day, if that is due."""
     now, known = arena.clock(), arena.calendar
-    if known and known.valid_from <= now < known.valid_until:
+    if known and known.watch.seen <= now < known.valid_until:
         return known
     with arena.database.read() as sql:
         stored = facts.read(sql)
-    known = _work_out(arena, now, stored.get("closed", ""))
-    if (stored.get("closed"), stored.get("month_end")) != (known.closed, known.today):
-        with arena.database.write() as sql:
-            known = _turn_the_day(arena, sql)
+    known = _work_out(arena, now, stored)
+    if "closed" not in stored:
+        known = advance(arena)
+    elif _differs(known, arena, stored):
+        # On a full disk reading goes on, as far as tomorrow, whose maps are made ahead.
+        today = min(known.today, add_days(stored["month_end"], 1))
+        known = known._replace(closed=stored["closed"])
+        if arena.is_serving:
+            known = known._replace(today=today)
+            with unless_unavailable():
+                known = advance(arena)
     arena.calendar = known
     return known
 
 
-def record_zone(arena: Arena) -> None:
-    """For a server, whose zone is the arena's."""
+def advance(arena: Arena) -> Calendar:
+    """Record the time, and close and begin days as it calls for."""
     with arena.database.write() as sql:
-        facts.put(sql, "timezone", arena.settings.timezone.key)
+        stored = facts.read(sql)
+        known = _work_out(arena, arena.clock(), stored)
+        before = _watch(arena, stored)
+        if known.watch.seen < before.seen - PATIENCE:
+            rate_counts.forget_expired(sql, math.inf)  # They would last until the clock caught up.
+        if known.watch.jump not in (0, before.jump):
+            logging.getLogger("colosseum").warning(
+                "The time has jumped, by downtime or a wrong clock. No day closes for %d s.",
+                PATIENCE,
+            )
+        _store(sql, known, stored)
+    arena.calendar = known
+    return known
 
 
-def follow_recorded_zone(arena: Arena) -> None:
-    """For a command. In a shell with another zone, it could close the server's day for good."""
+def believe_clock(arena: Arena) -> Calendar:
+    """Move the arena to the clock's date at once, even if that is back in time."""
+    with arena.database.write() as sql:
+        stored, now = facts.read(sql), arena.clock()
+        facts.put(sql, "watch", json.dumps(Watch(now)))
+        if "closed" in stored:
+            retiring.remember(sql, stored)
+            yesterday = add_days(day_at(now, arena.settings.timezone), -1)
+            facts.put(sql, "closed", min(stored["closed"], yesterday))
+        return advance(arena)
+
+
+def after_restore(sql: Connection, replaced: dict[str, str]) -> None:
+    """Tell a restored backup what the arena that it replaces has given away since."""
+    # Days have closed since the backup, so their runs must not go on while the clock is doubted.
+    facts.put(sql, "watch", "null")
+    retiring.remember(sql, replaced)
+
+
+def settle_zone(arena: Arena) -> None:
+    """Record a server's zone if one was set. Otherwise, and in a command, use the recorded one."""
     with arena.database.read() as sql:
-        if zone := facts.read(sql).get("timezone"):
-            arena.settings = arena.settings.model_copy(update={"timezone": ZoneInfo(zone)})
+        recorded = facts.read(sql).get("timezone")
+    chosen = arena.settings.timezone.key
+    if recorded and not (arena.is_serving and "timezone" in arena.settings.model_fields_set):
+        arena.settings = arena.settings.model_copy(update={"timezone": ZoneInfo(recorded)})
+    elif arena.is_serving and recorded != chosen:
+        with arena.database.write() as sql:
+            facts.put(sql, "timezone", chosen)
 
 
-def _work_out(arena: Arena, now: float, stored_closed: str) -> Calendar:
-    zone = arena.settings.timezone
-    closed = max(stored_closed, add_days(day_at(now - GRACE, zone), -1))
+def _watch(arena: Arena, stored: dict[str, str]) -> Watch:
+    if "watch" in stored:
+        return Watch(*json.loads(stored["watch"]) or [arena.clock()])
+    if "month_end" in stored:  # Schema 0001 kept the day, and no time.
+        return Watch(start_of(stored["month_end"], arena.settings.timezone))
+    return Watch.first(arena.clock())
+
+
+def _work_out(arena: Arena, now: float, stored: dict[str, str]) -> Calendar:
+    zone, watch = arena.settings.timezone, _watch(arena, stored).read(now)
+    over = add_days(day_at(now - GRACE, zone), -1)
+    closed = stored.get("closed", over)
+    if watch.believed:
+        answered = min(stored.get("answered_through", ""), add_days(day_at(now, zone), -1))
+        closed = max(closed, over, answered)
+    elif watch.never_believed:  # No played day has closed yet, so going back gives nothing away.
+        closed = min(closed, over)
     # After a change of clock or zone, the local date may be one that has already closed.
-    today = max(day_at(now, zone), add_days(closed, 1))
+    today = max(day_at(watch.latest, zone), add_days(closed, 1))
     resets_at = start_of(add_days(today, 1), zone)
     closes_at = start_of(add_days(closed, 2), zone) + GRACE
-    # Looking again each second picks up a day that another process has closed.
-    return Calendar(today, closed, resets_at, now, min(now + 1, resets_at, closes_at))
+    # Looking again each second picks up what another process has done.
+    valid_until = min(moment for moment in (now + 1, resets_at, closes_at) if moment > now)
+    return Calendar(today, closed, watch, resets_at, valid_until)
 
 
-def _turn_the_day(arena: Arena, sql: Connection) -> Calendar:
-    stored = facts.read(sql)
-    was_closed = stored.get("closed", "")
-    known = _work_out(arena, arena.clock(), was_closed)
-    if known.closed != was_closed:
+def _differs(known: Calendar, arena: Arena, stored: dict[str, str]) -> bool:
+    """Say whether there is more to record than that time has passed."""
+    was = stored["closed"], stored["month_end"], _watch(arena, stored).doubted_since
+    is_restored = stored.get("watch") == "null"
+    return is_restored or was != (known.closed, known.today, known.watch.doubted_since)
+
+
+def _store(sql: Connection, known: Calendar, stored: dict[str, str]) -> None:
+    facts.put(sql, "watch", json.dumps(known.watch))
+    if known.closed != stored.get("closed"):
         for mode in MODES:
-            runs.close_days(sql, mode, was_closed, known.closed)
+            runs.close_days(sql, mode, stored.get("closed", ""), known.closed)
         facts.put(sql, "closed", known.closed)
     if known.today != stored.get("month_end"):
         facts.put(sql, "month_end", known.today)
         standings.roll_month(sql)
-    return known
+    if known.watch.believed:
+        retiring.retire_spoiled(sql, known.today)
+    else:
+        retiring.remember(sql, {"month_end": known.today})

@@ -8,7 +8,7 @@ from colosseum.games.dice import Dice
 from colosseum.games.sokoban import rules
 from colosseum.games.sokoban.bots import greedy_moves, random_moves
 from colosseum.games.sokoban.game import SOKOBAN, Map
-from colosseum.services import agents, artillery, people, ranked, runs
+from colosseum.services import agents, artillery, days, people, ranked, runs
 from colosseum.services.arena import Arena, Caller
 from colosseum.services.modes import MODES, Mode
 
@@ -21,9 +21,11 @@ def fill(arena: Arena, day_count: int) -> Iterator[None]:
     end = arena.clock()
     now = end - day_count * 86400
     arena.clock = lambda: now
+    days.believe_clock(arena)
     cast = _cast(arena)
     for day in range(day_count, -1, -1):
         now = end - day * 86400
+        days.believe_clock(arena)
         for caller, skill in cast:
             now += 0.001  # So that no two finish at once.
             dice = Dice(day, caller.key)

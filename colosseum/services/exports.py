@@ -14,8 +14,10 @@ from colosseum.text import as_csv
 
 
 def export(caller: Caller, ladder: Ladder, wanted: Filter, file_type: str) -> bytes:
-    caller.spend(limits.EXPORTS)
-    return caller.arena.workshop.run(_write, caller.arena.database.path, ladder, wanted, file_type)
+    with limits.spending(caller, limits.EXPORTS):
+        return caller.arena.jobs.run(
+            0.5, _write, caller.arena.database.path, ladder, wanted, file_type
+        )
 
 
 def _write(path: Path, ladder: Ladder, wanted: Filter, file_type: str) -> bytes:

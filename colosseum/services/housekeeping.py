@@ -1,10 +1,9 @@
-"""What a server does between requests. Nothing here is needed for a right answer."""
+"""What a server does between requests: note the time, make maps ahead, and prune."""
 
 import logging
 import threading
 
-from colosseum.clock import add_days
-from colosseum.services import days, practice, puzzles, reports
+from colosseum.services import allowance, days, puzzles, reports
 from colosseum.services.arena import Arena
 from colosseum.store import rate_counts
 
@@ -13,12 +12,12 @@ FIRST_PAUSE = 3.0  # Leaves the processor to the first visitors.
 
 
 def tidy(arena: Arena) -> None:
-    calendar = days.calendar(arena)
-    with arena.database.write() as sql:
-        rate_counts.forget_expired(sql, arena.clock())
-    practice.prune(arena)
-    for day in (calendar.today, add_days(calendar.today, 1)):
-        puzzles.prepare(arena, day)
+    calendar = days.advance(arena)
+    puzzles.prepare(arena, calendar.today)
+    if calendar.watch.believed:
+        with arena.database.write() as sql:
+            rate_counts.forget_expired(sql, arena.clock())
+        allowance.prune(arena)
     for day in reports.days_with_reports(arena, limit=1):
         reports.figures(arena, day)
 

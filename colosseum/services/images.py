@@ -15,6 +15,8 @@ from colosseum.services.arena import Arena
 from colosseum.services.plays import Play
 from colosseum.services.replays import Replay
 
+_GIF_SECONDS = 0.3
+
 
 def frame_png(play: Play, frame: int | None = None) -> bytes:
     """The Sokoban board after so many actions; by default, as it stands."""
@@ -32,12 +34,12 @@ def animation(arena: Arena, replay: Replay) -> bytes:
         message = f"A visual run shows only as PNG frames until {play.run.day} closes."
         raise Refusal("sealed", message, 403)
     if game is ARTILLERY:
-        return arena.workshop.run(range_draw.gif, _maps(play), play.state.physics)
+        return arena.jobs.run(_GIF_SECONDS, range_draw.gif, _maps(play), play.state.physics)
     if game is not SOKOBAN:
         raise Refusal("unknown_frame", f"Run {play.run.id} has no animation.", 404)
     level = play.puzzle.content.level
     positions = [frame.position for frame in frames(level, play.run.action_list)]
-    return arena.workshop.run(draw.gif, level, positions, _palette(play))
+    return arena.jobs.run(_GIF_SECONDS, draw.gif, level, positions, _palette(play))
 
 
 def preview(replay: Replay) -> bytes:
@@ -60,7 +62,7 @@ def benchmark_preview(attempt: Attempt) -> bytes:
 
 
 def benchmark_animation(arena: Arena, attempt: Attempt) -> bytes:
-    return arena.workshop.run(range_draw.gif, [(attempt.field, attempt.shots)], BASE)
+    return arena.jobs.run(_GIF_SECONDS, range_draw.gif, [(attempt.field, attempt.shots)], BASE)
 
 
 def _maps(play: Play) -> list[tuple[Field, tuple[Shot, ...]]]:

@@ -4,12 +4,13 @@ import hashlib
 import secrets
 from sqlite3 import Connection
 
-from colosseum.errors import Refusal
+from colosseum.errors import Refusal, unless_unavailable
 from colosseum.services.arena import Caller
 from colosseum.store import players
 from colosseum.store.players import Player
 
 KEY_PREFIX = "col_"
+RETRY_SECONDS = 900  # For repeating a rotation whose reply was lost.
 _ALPHABET = "0123456789ABCDEFGHJKMNPQRSTVWXYZ"
 _LOOKALIKES = str.maketrans("OIL", "011")
 
@@ -30,8 +31,28 @@ def tidy_code(typed: str) -> str:
 
 def replace(sql: Connection, player: Player) -> str:
     key = new_api_key() if player.kind == "agent" else new_recovery_code()
-    players.update(sql, player.id, key_hash=digest(key))
+    players.update(sql, player.id, key_hash=digest(key), rotated_at=None)
     return key
+
+
+def successor(caller: Caller) -> str:
+    """Return the key that follows the caller's. It is derived, so that a retry can be told it."""
+    return KEY_PREFIX + caller.arena.sign("next key", caller.key)
+
+
+def is_retrying_rotation(sql: Connection, caller: Caller) -> bool:
+    player = players.find(sql, "key_hash", digest(successor(caller)))
+    if player is None or player.rotated_at is None or player.status == "banned":
+        return False
+    return abs(caller.arena.clock() - player.rotated_at) <= RETRY_SECONDS
+
+
+def confirm_rotation(caller: Caller) -> None:
+    """End the old key for good, if this request was the first with the new one."""
+    if caller.player and caller.player.rotated_at is not None:
+        with unless_unavailable(), caller.arena.database.write() as sql:
+            if player := holder(sql, caller):
+                players.update(sql, player.id, rotated_at=None)
 
 
 def digest(key: str) -> bytes:
@@ -42,7 +63,13 @@ def digest(key: str) -> bytes:
 def holder(sql: Connection, caller: Caller) -> Player | None:
     player = players.find(sql, "key_hash", digest(caller.key)) if caller.key else None
     # People are not throttled, so a person's cookie must not work as an agent's key.
-    return player if player and player.kind == caller.kind else None
+    caller.player = player if player and player.kind == caller.kind else None
+    return caller.player
+
+
+def find_holder(caller: Caller) -> Player | None:
+    with caller.arena.database.read() as sql:
+        return holder(sql, caller)
 
 
 def authenticate(sql: Connection, caller: Caller) -> Player:

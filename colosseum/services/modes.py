@@ -13,6 +13,7 @@ from colosseum.games.sokoban.game import SOKOBAN
 from colosseum.store.runs import Run
 
 PRACTICE, EVALUATION = "practice", "eval"
+RETIRED = "retired"  # Was ranked, on a map that a wrong clock gave away.
 WEEKDAY_TIERS = (3, 3, 3, 4, 4, 4, 5)
 
 

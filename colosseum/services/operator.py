@@ -33,7 +33,7 @@ class Operator:
         with self.arena.database.write() as sql:
             player = self._player(sql, name, "renamed", f"to {new_name}")
             agents.require_free(sql, new_name, "Rename its holder first.", owner=player.id)
-            players.update(sql, player.id, name=new_name, name_key=names.name_key(new_name))
+            players.update(sql, player.id, **names.columns(new_name))
 
     def delete(self, name: str) -> None:
         with self.arena.database.write() as sql:
@@ -69,6 +69,13 @@ class Operator:
                 players.add_invite(sql, keys.digest(code), uses)
             self._record(sql, "issued", "invites", f"{count}, each for {uses}")
         return codes
+
+    def reset_date(self) -> str:
+        """Return the arena to the clock's date, and return that."""
+        with self.arena.database.write() as sql:
+            today = days.believe_clock(self.arena).today
+            self._record(sql, "reset the date to", today)
+        return today
 
     def submission(self, submission_id: int) -> Submission:
         with self.arena.database.read() as sql:

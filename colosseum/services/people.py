@@ -13,7 +13,7 @@ from colosseum.store import players, runs
 from colosseum.store.players import Player
 from colosseum.store.runs import Run
 
-VISITOR = Player(0, "human", None, None, None, None, None, None, "active", None, 0.0)
+VISITOR = Player(0, "human", None, None, None, None, None, None, "active", None, 0.0, None)
 
 
 def visitor(caller: Caller) -> Player:
@@ -26,7 +26,7 @@ def join(caller: Caller, invite: str | None = None) -> str:
     code = keys.new_recovery_code()
     with caller.arena.database.write() as sql:
         agents.admit(caller, sql, invite)
-        caller.spend(limits.NEW_PEOPLE)
+        limits.spend(caller, limits.NEW_PEOPLE)
         players.add(sql, kind="human", key_hash=keys.digest(code), created_at=caller.arena.clock())
     return code
 
@@ -35,20 +35,20 @@ def recover(caller: Caller, typed: str) -> str:
     """The recovery code as it was issued, from however it was typed."""
     code = keys.tidy_code(typed)
     if visitor(replace(caller, key=code)) is VISITOR:
-        caller.spend(limits.WRONG_KEYS)
+        limits.spend(caller, limits.WRONG_KEYS)
         raise Refusal("invalid_code", "No player has that recovery code. Check it for a typo.")
     return code
 
 
 def choose_name(caller: Caller, written: str, country: str | None) -> None:
     name, country_code = names.valid_name(written), names.valid_country(country)
+    names.refuse_reserved(name, caller.arena.settings.site_name)
     with caller.arena.database.write() as sql:
         player = keys.authenticate(sql, caller)
         if player.name:
             raise Refusal("already_named", "You have a name. Only the operator can change it.")
         agents.require_free(sql, name, "If it is yours, enter your recovery code.")
-        named = {"name": name, "name_key": names.name_key(name), "country_code": country_code}
-        players.update(sql, player.id, **named)
+        players.update(sql, player.id, country_code=country_code, **names.columns(name))
         standings.update_all(sql, players.get(sql, player.id))
 
 

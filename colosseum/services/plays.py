@@ -8,7 +8,7 @@ from typing import Any
 from pydantic_core import from_json, to_json
 
 from colosseum.games.protocol import PLAYING, Json
-from colosseum.services import puzzles, standings
+from colosseum.services import days, puzzles, standings
 from colosseum.services.arena import Arena
 from colosseum.services.days import Calendar
 from colosseum.services.modes import MODES, Mode
@@ -54,7 +54,7 @@ def create(
         player_id=player.id,
         puzzle_id=puzzle.id,
         seed=seed,
-        opened_at=arena.clock(),
+        opened_at=days.calendar(arena).time_to_record(arena.clock()),
         **state_columns(puzzle, state, 0.0),
         **columns,
     )

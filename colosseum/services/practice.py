@@ -6,18 +6,16 @@ from typing import NamedTuple
 from colosseum.errors import Refusal, try_later
 from colosseum.games.protocol import PLAYING
 from colosseum.games.sokoban.game import SOKOBAN
-from colosseum.services import days, keys, limits, packs, plays, puzzles
+from colosseum.services import allowance, days, keys, packs, plays, puzzles
 from colosseum.services.arena import Arena, Caller
 from colosseum.services.modes import DAILY, PRACTICE
 from colosseum.services.plays import Play
 from colosseum.services.puzzles import Puzzle
 from colosseum.services.runs import Turn, act
-from colosseum.store import players, pruning, runs
+from colosseum.store import players, runs
 from colosseum.store import puzzles as stored
 
 DEFAULT_TIER = 2
-KEEP_DAYS, KEEP_RUNS, KEEP_RUNS_EACH = 30, 100_000, 1000
-KEEP_UNPLAYED_MAPS, KEEP_PROOF_BYTES = 1000, 128 * 2**20
 
 
 class Choice(NamedTuple):
@@ -45,7 +43,7 @@ def _open_on(caller: Caller, puzzle: Puzzle, view: str) -> Play:
             play = plays.load(arena, player, run)
         elif stored.exists(sql, puzzle.id):
             play = plays.create(arena, sql, player, puzzle, mode=PRACTICE, view=view, attempt=1)
-            pruning.practice_runs_of(sql, player.id, KEEP_RUNS_EACH)
+            allowance.enforce(sql, play.run)
         else:
             raise try_later("arena_busy", "That map was being tidied away. Ask again.", 503, 1)
         players.update(sql, player.id, run_id=play.run.id)
@@ -84,21 +82,18 @@ def new_seed() -> str:
 
 def of_ladder(caller: Caller, tier: int, seed: str) -> Puzzle:
     key, recipe = f"practice/ladder/{tier}/{seed}", {"tier": tier, "seed": seed}
-    if puzzle := puzzles.find(caller.arena, key):
-        return puzzle
-    caller.spend(limits.MAPS)
-    return puzzles.make(caller.arena, key, SOKOBAN, recipe, {"seed": seed})
+    return puzzles.find_or_make(caller, key, SOKOBAN, recipe, {"seed": seed})
 
 
 def _of_closed_day(caller: Caller, day: str) -> Puzzle:
     arena, closed = caller.arena, days.calendar(caller.arena).closed
     if day > closed:
         raise Refusal("day_not_closed", f"Only a closed day can be practised: {closed} or before.")
-    spare_key = f"practice/day/{day}"  # For a day on which the arena was not running.
-    if puzzle := puzzles.find(arena, f"{DAILY.name}/{day}") or puzzles.find(arena, spare_key):
+    if puzzle := puzzles.find(arena, f"{DAILY.name}/{day}"):
         return puzzle
-    caller.spend(limits.MAPS)
-    return puzzles.make_for_day(arena, spare_key, DAILY, day)
+    # The arena was not running that day. This map has a seed of its own, so is never a ranked one.
+    recipe = DAILY.recipe(day) | {"seed": arena.sign("spare puzzle", day)}
+    return puzzles.find_or_make(caller, f"practice/day/{day}", SOKOBAN, recipe, {"date": day})
 
 
 def undo_loss(caller: Caller, lost: Play) -> Play:
@@ -107,11 +102,3 @@ def undo_loss(caller: Caller, lost: Play) -> Play:
     if play.run.started_at is None and (steps := lost.state.path[:-1]):
         return act(caller, Turn(SOKOBAN.name, steps, play.run.id))
     return play
-
-
-def prune(arena: Arena) -> None:
-    with arena.database.write() as sql:
-        pruning.practice_runs(sql, arena.clock() - KEEP_DAYS * 86400, KEEP_RUNS)
-    with arena.database.write() as sql:
-        pruning.unused_puzzles(sql, KEEP_UNPLAYED_MAPS)
-        pruning.proofs(sql, KEEP_PROOF_BYTES)

@@ -3,10 +3,13 @@
 from contextlib import suppress
 from typing import Any, NamedTuple
 
+from colosseum.clock import add_days
+from colosseum.errors import unless_unavailable
 from colosseum.games.protocol import Game, Json
-from colosseum.services.arena import PUZZLE_CACHE_BYTES, Arena
+from colosseum.services import limits
+from colosseum.services.arena import PUZZLE_CACHE_BYTES, Arena, Caller
 from colosseum.services.modes import GAMES, MODES, Mode
-from colosseum.store import puzzles
+from colosseum.store import facts, puzzles
 from colosseum.store.puzzles import StoredPuzzle
 
 _LAYOUT_BYTES = 32 * 1024
@@ -42,17 +45,21 @@ def proven(arena: Arena, puzzle: Puzzle) -> Puzzle:
     """May take a second, so never call it inside a write."""
     if puzzle.proven:
         return puzzle
-    with arena.database.read() as sql:
-        proof = puzzles.proof(sql, puzzle.id)
-    content = None
-    if proof is not None:
+
+    def load() -> Any:
+        with arena.database.read() as sql:
+            proof = puzzles.proof(sql, puzzle.id)
         with suppress(ValueError):  # A proof is only a cache: one that does not load is made again.
-            content = puzzle.game.load(puzzle.layout, proof)
-    if content is None:
-        proof = arena.workshop.run(puzzle.game.prove, puzzle.layout)
-        with arena.database.write() as sql:
+            return None if proof is None else puzzle.game.load(puzzle.layout, proof)
+
+    def prove() -> Any:
+        seconds = puzzle.game.seconds_to_prove(puzzle.content)
+        proof = arena.jobs.run(seconds, puzzle.game.prove, puzzle.layout)
+        with unless_unavailable(), arena.database.write() as sql:
             puzzles.put_proof(sql, puzzle.id, proof)
-        content = puzzle.game.load(puzzle.layout, proof)
+        return puzzle.game.load(puzzle.layout, proof)
+
+    content = arena.jobs.once(f"proof/{puzzle.id}", load, prove)
     return _remember(arena, puzzle._replace(content=content, proven=True))
 
 
@@ -62,28 +69,39 @@ def find(arena: Arena, key: str) -> Puzzle | None:
     return get(arena, puzzle_id) if puzzle_id else None
 
 
-def make(arena: Arena, key: str, game: Game[Any, Any], recipe: Json, source: Json) -> Puzzle:
-    """Generate outside the write lock; if another process got there first, use its puzzle."""
-    layout, proof = arena.workshop.run(game.generate, recipe)
-    with arena.database.write() as sql:
-        puzzle_id = puzzles.add(sql, key, game.version, StoredPuzzle(game.name, source, layout))
-        puzzles.put_proof(sql, puzzle_id, proof)
-    return get(arena, puzzle_id)
+def find_or_make(
+    caller: Caller, key: str, game: Game[Any, Any], recipe: Json, source: Json
+) -> Puzzle:
+    """Return the puzzle stored under `key`. If there is none, it counts as the caller's new map."""
+    arena = caller.arena
+
+    def make() -> Puzzle:
+        with limits.spending(caller, limits.MAPS):
+            layout, proof = arena.jobs.run(game.seconds_to_generate(recipe), game.generate, recipe)
+            with arena.database.write() as sql:
+                stored = StoredPuzzle(game.name, source, layout)
+                puzzle_id = puzzles.add(sql, key, game.version, stored)
+                puzzles.put_proof(sql, puzzle_id, proof)
+        return get(arena, puzzle_id)
+
+    return arena.jobs.once(f"puzzle/{key}", lambda: find(arena, key), make)
 
 
 def of_day(arena: Arena, mode: Mode, day: str) -> Puzzle:
     key = f"{mode.name}/{day}"
-    return find(arena, key) or make_for_day(arena, key, mode, day)
+    if puzzle := find(arena, key):
+        return puzzle
+    with arena.database.read() as sql:
+        salt = facts.read(sql).get("map_salt", "")  # Set once a wrong clock has given maps away.
+    recipe = mode.recipe(day) | {"seed": arena.sign(f"puzzle/{mode.name}", day + salt)}
+    return find_or_make(Caller(arena), key, mode.game, recipe, {"date": day})
 
 
-def make_for_day(arena: Arena, key: str, mode: Mode, day: str) -> Puzzle:
-    recipe = mode.recipe(day) | {"seed": arena.sign(f"puzzle/{mode.name}", day)}
-    return make(arena, key, mode.game, recipe, {"date": day})
-
-
-def prepare(arena: Arena, day: str) -> None:
-    for mode in MODES.values():
-        of_day(arena, mode, day)
+def prepare(arena: Arena, today: str) -> None:
+    """Make today's and tomorrow's ranked maps, so that midnight has nothing to wait for."""
+    for day in (today, add_days(today, 1)):
+        for mode in MODES.values():
+            of_day(arena, mode, day)
 
 
 def _remember(arena: Arena, puzzle: Puzzle) -> Puzzle:

@@ -64,8 +64,9 @@ def current(sql: Connection, player: Player, mode: Mode, calendar: Calendar) -> 
 
 
 def _next_attempt(sql: Connection, player: Player, mode: Mode, calendar: Calendar) -> int:
-    if calendar.today <= facts.read(sql)["closed"]:
-        raise try_later("day_closed", "The day has just closed. Ask again.", 503, 1)
+    stored = facts.read(sql)
+    if not stored["closed"] < calendar.today <= stored["month_end"]:
+        raise try_later("day_closed", "The day has just changed. Ask again.", 503, 1)
     opened, remaining = plays.attempts(sql, player, mode, calendar.today)
     if remaining <= 0:
         resets_at = timestamp(calendar.resets_at)

@@ -50,7 +50,7 @@ def open_run(caller: Caller, run_id: int, offered_token: str | None) -> Replay:
         )
         if not (public or invited or viewer == player):
             if offered_token or (caller.key and viewer is None):
-                caller.spend(limits.WRONG_KEYS)
+                limits.spend(caller, limits.WRONG_KEYS)
             raise _sealed(run, has_closed)
         play = plays.load(arena, player, run)
         return Replay(play, runs.notes(sql, run.id), has_closed or run.day is None, public)

@@ -4,7 +4,7 @@ from collections import Counter
 from sqlite3 import Connection
 from typing import NamedTuple
 
-from colosseum.errors import Refusal
+from colosseum.errors import Refusal, unless_unavailable
 from colosseum.games.protocol import Json
 from colosseum.games.sokoban.game import SOKOBAN
 from colosseum.services import boards, days, puzzles
@@ -56,10 +56,14 @@ def figures(arena: Arena, day: str) -> Json:
         if known := reports.cached(sql, day):
             return known
     maps = _maps(arena, day)
-    with arena.database.write() as sql:
-        counted = {mode: _count(sql, mode, puzzle) for mode, puzzle in maps.items()}
-        reports.keep(sql, day, counted)
-    return counted
+
+    def count(sql: Connection) -> Json:
+        return {mode: _count(sql, mode, puzzle) for mode, puzzle in maps.items()}
+
+    with unless_unavailable(), arena.database.write() as sql:
+        reports.keep(sql, day, count(sql))
+    with arena.database.read() as sql:
+        return reports.cached(sql, day) or count(sql)
 
 
 def _maps(arena: Arena, day: str) -> dict[str, Puzzle]:

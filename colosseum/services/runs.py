@@ -7,10 +7,10 @@ from typing import NamedTuple
 
 from colosseum.errors import Refusal, try_later
 from colosseum.games.protocol import PLAYING
-from colosseum.services import days, keys, plays, puzzles, referrals, standings
+from colosseum.services import allowance, days, keys, plays, puzzles, referrals, standings
 from colosseum.services.arena import Arena, Caller
 from colosseum.services.days import Calendar
-from colosseum.services.modes import MODES
+from colosseum.services.modes import MODES, PRACTICE
 from colosseum.services.plays import Play
 from colosseum.services.puzzles import Puzzle
 from colosseum.store import runs
@@ -105,20 +105,32 @@ def _no_active_run(cause: str) -> Refusal:
 
 
 def _advance(arena: Arena, sql: Connection, play: Play, turn: Turn, calendar: Calendar) -> None:
-    before, now = play.run, arena.clock()
+    before, now = play.run, calendar.time_to_record(arena.clock(), play.run.started_at)
     made = _apply(play, turn)
     actions = ",".join([before.actions, *made] if before.actions else made)
     if len(actions) > MAX_ACTIONS_LENGTH:
         raise Refusal("run_too_long", "This run has no room for more moves. Start a new one.")
+    note = turn.note if made else None
+    note_bytes = before.note_bytes + len((note or "").encode())
+    if before.mode == PRACTICE and note_bytes > allowance.NOTE_BYTES_A_RUN:
+        raise Refusal("run_too_long", "This run has no room for more notes. Move without one.")
     _throttle(arena, sql, play, now, calendar.closed)
     started_at = now if before.started_at is None else before.started_at
     columns = plays.state_columns(play.puzzle, play.state, max(0.0, now - started_at))
     play.run = runs.update(
-        sql, before, actions=actions, started_at=started_at, moved_at=now, **columns
+        sql,
+        before,
+        actions=actions,
+        note_bytes=note_bytes,
+        started_at=started_at,
+        moved_at=now,
+        **columns,
     )
     play.applied = max(0, play.run.steps - before.steps)
-    if turn.note and made:
-        runs.add_note(sql, before.id, len(before.action_list), turn.note)
+    if note:
+        runs.add_note(sql, before.id, len(before.action_list), note)
+    if before.mode == PRACTICE:
+        allowance.after_move(sql, before, play.run)
     _rank(sql, play, calendar, first_move=before.started_at is None)
 
 
@@ -139,8 +151,8 @@ def _throttle(arena: Arena, sql: Connection, play: Play, now: float, closed: str
     applies = interval and play.player.kind == "agent" and play.run.mode in modes
     if not applies or play.run.started_at is None:
         return
-    since = now - runs.last_move(sql, play.player.id, modes, closed)
-    if 0 <= since < interval * (1 - JITTER):  # Negative after the clock is stepped back.
+    since = now - runs.last_move(sql, play.player.id, modes, closed, now)
+    if since < interval * (1 - JITTER):
         raise try_later(
             "move_too_fast",
             f"Ranked play takes one request every {interval:g} s. Wait {interval - since:.2f} s"

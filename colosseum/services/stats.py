@@ -3,7 +3,7 @@
 import shutil
 from sqlite3 import Connection
 
-from colosseum.clock import timestamp
+from colosseum.clock import add_days, day_at, timestamp
 from colosseum.errors import Refusal
 from colosseum.games.protocol import Json
 from colosseum.services import days, puzzles
@@ -40,7 +40,12 @@ def _turnout(sql: Connection, board: str, period: str) -> Json:
 
 def check_health(arena: Arena) -> str:
     """Today's date, if the database can be written and today's puzzles are playable."""
-    today = days.calendar(arena).today
+    calendar = days.calendar(arena)
+    today, by_clock = calendar.today, day_at(arena.clock(), arena.settings.timezone)
+    if calendar.watch.believed and today > add_days(by_clock, 1):
+        cause = f"The arena is on {today}, and the clock says {by_clock}."
+        advice = "If the clock is right, run `colosseum reset-date`."
+        raise Refusal("unhealthy", f"{cause} {advice}", 503)
     with arena.database.write():
         pass
     if shutil.disk_usage(arena.settings.data).free < LEAST_FREE_BYTES:

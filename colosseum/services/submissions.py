@@ -22,7 +22,7 @@ def send_writeup(caller: Caller, run_id: int, text: str) -> str:
     with caller.arena.database.write() as sql:
         run = runs.own_ranked_run(sql, keys.authenticate(sql, caller), run_id)
         assert run.day is not None
-        caller.spend(limits.SUBMISSIONS)
+        limits.spend(caller, limits.SUBMISSIONS)
         submissions.add(sql, "writeup", run.day, run.id, {"text": text})
     return run.day
 
@@ -35,7 +35,7 @@ def send_result(caller: Caller, model: str, version: str, links: str) -> int:
     data = {"model": model, "version": version, "benchmark": benchmark.VERSION, "total": total}
     today = days.calendar(caller.arena).today
     with caller.arena.database.write() as sql:
-        caller.spend(limits.SUBMISSIONS)
+        limits.spend(caller, limits.SUBMISSIONS)
         submissions.add(sql, "result", today, None, data | {"maps": played})
     return total
 

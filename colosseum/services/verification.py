@@ -13,7 +13,7 @@ from colosseum.games.artillery.aims import parse_shots
 from colosseum.games.protocol import PLAYING, Game
 from colosseum.services import standings
 from colosseum.services.arena import Arena
-from colosseum.services.modes import GAMES
+from colosseum.services.modes import GAMES, RETIRED
 from colosseum.store import facts, integrity, ladders, players, puzzles, runs, submissions
 from colosseum.store.runs import Run
 
@@ -69,7 +69,7 @@ def _of_puzzle(sql: Connection, puzzle_id: int, closed: str) -> Iterator[str]:
 
 def _compare(game: Game[Any, Any], run: Run, replayed: Any, closed: str) -> None:
     outcome = game.outcome(replayed, run.elapsed)
-    if outcome.status == PLAYING and run.day and run.day <= closed:
+    if outcome.status == PLAYING and (run.mode == RETIRED or (run.day and run.day <= closed)):
         outcome = outcome._replace(status="failed", reason="expired")
     for name, value in outcome._asdict().items():
         if getattr(run, name) != value:

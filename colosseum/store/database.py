@@ -51,11 +51,12 @@ class Database:
         self._writer: tuple[Connection, int] | None = None
         self._thread_lock = threading.Lock()
         self._writing_thread: int | None = None
+        self._last_write = 0.0
 
     @contextmanager
     def read(self) -> Iterator[Connection]:
         """One consistent snapshot; inside `write`, that transaction."""
-        if self._writing_thread == threading.get_ident():
+        if self.is_writing:
             yield self._open_writer()[0]
             return
         try:
@@ -72,28 +73,52 @@ class Database:
     @contextmanager
     def write(self) -> Iterator[Connection]:
         """One transaction, committed unless the block raises. A nested call joins the outer."""
-        if self._writing_thread == threading.get_ident():
+        if self.is_writing:
             yield self._open_writer()[0]
             return
-        deadline = time.monotonic() + PATIENCE
-        if not self._thread_lock.acquire(timeout=PATIENCE):
-            raise _busy()
+        with self._locked() as sql:
+            # Before the first read: a deferred transaction cannot always become a write.
+            sql.execute("BEGIN IMMEDIATE")
+            with sql:
+                yield sql
+
+    @property
+    def is_writing(self) -> bool:
+        """Whether this thread is inside `write`."""
+        return self._writing_thread == threading.get_ident()
+
+    @contextmanager
+    def _locked(self) -> Iterator[Connection]:
+        asked = time.monotonic()
+        # Patience runs from the last write, as a long queue that keeps moving is not stuck.
+        while not self._thread_lock.acquire(timeout=PATIENCE):
+            if time.monotonic() > self._last_write + PATIENCE:
+                raise _busy()
         try:
             sql, lock_file = self._open_writer()
-            _lock(lock_file, deadline)
+            _lock(lock_file, max(asked, self._last_write) + PATIENCE)
             self._writing_thread = threading.get_ident()
             try:
-                # Before the first read: a deferred transaction cannot always become a write.
-                sql.execute("BEGIN IMMEDIATE")
-                with sql:
-                    yield sql
+                yield sql
             finally:
-                self._writing_thread = None
+                self._writing_thread, self._last_write = None, time.monotonic()
                 fcntl.flock(lock_file, fcntl.LOCK_UN)
         except sqlite3.OperationalError as error:
             raise _explained(error) from error
         finally:
             self._thread_lock.release()
+
+    def shrink(self) -> None:
+        """Give the file's free pages back to the disk, a few at a time."""
+        while True:
+            with self.write() as sql:
+                before = sql.execute("PRAGMA freelist_count").fetchone()[0]
+                for _ in range(min(before, 500)):  # Python steps this pragma only once a call.
+                    sql.execute("PRAGMA incremental_vacuum(1)")
+                if sql.execute("PRAGMA freelist_count").fetchone()[0] == before:
+                    return
+            with self._locked() as sql:  # The file is cut short only by a checkpoint.
+                sql.execute("PRAGMA wal_checkpoint(PASSIVE)").fetchall()
 
     def close(self) -> None:
         """Call before a fork: neither connections nor the lock may cross one."""

@@ -33,6 +33,9 @@ class GroupCommit:
         self._has_leader = False
 
     def run(self, job: Callable[[Connection], T]) -> T:
+        if self._database.is_writing:
+            with self._database.write() as sql:
+                return job(sql)
         ticket = _Ticket(job)
         with self._changed:
             self._waiting.append(ticket)

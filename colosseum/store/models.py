@@ -41,6 +41,7 @@ class Player(Model):
     key_hash: Mapped[bytes] = mapped_column(unique=True)
     name: Mapped[str | None]  # A person has none until they choose one.
     name_key: Mapped[str | None] = mapped_column(unique=True)
+    name_skeleton: Mapped[str | None] = mapped_column(index=True)  # Shared by look-alikes.
     country_code: Mapped[str | None]
     model: Mapped[str | None]
     harness: Mapped[str | None]
@@ -49,6 +50,7 @@ class Player(Model):
     status: Mapped[str]  # active, hidden or banned
     run_id: Mapped[int | None]  # Where a move without a run id goes.
     created_at: Mapped[float]
+    rotated_at: Mapped[float | None]  # Set while a new key has not been used.
 
 
 class Grant(Model):
@@ -117,6 +119,7 @@ class Run(Model):
     started_at: Mapped[float | None]
     moved_at: Mapped[float | None]
     mark: Mapped[str | None]  # withdrawn or voided
+    note_bytes: Mapped[int] = mapped_column(server_default="0")
 
 
 class Note(Model):
@@ -196,7 +199,7 @@ class Submission(Model):
     status: Mapped[str]  # pending, approved or rejected
     day: Mapped[str]  # The run's, or the one on which a result was sent.
     run_id: Mapped[int | None] = mapped_column(
-        ForeignKey("runs.id", ondelete="CASCADE"), unique=True
+        ForeignKey("runs.id", ondelete="CASCADE"), index=True
     )
     data: Mapped[str]  # JSON
 

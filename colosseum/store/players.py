@@ -18,6 +18,7 @@ class Player(NamedTuple):
     status: str
     run_id: int | None
     created_at: float
+    rotated_at: float | None
 
 
 _SELECT = f"SELECT {', '.join(Player._fields)} FROM players"
@@ -28,6 +29,12 @@ def find(
 ) -> Player | None:
     row = sql.execute(f"{_SELECT} WHERE {by} = ?", (value,)).fetchone()
     return Player._make(row) if row else None
+
+
+def alike(sql: Connection, name_key: str, skeleton: str) -> list[Player]:
+    """Return the players whose names are the same as one, or look the same."""
+    statement = f"{_SELECT} WHERE name_key IN (?1, ?2) OR name_skeleton IN (?1, ?2)"
+    return list(map(Player._make, sql.execute(statement, (name_key, skeleton))))
 
 
 def get(sql: Connection, player_id: int) -> Player:

@@ -2,22 +2,38 @@
 
 from sqlite3 import Connection
 
-_PRACTICE = "SELECT id FROM runs WHERE day IS NULL AND mode = 'practice'"
+from colosseum.store.runs import Run
+
+_PRACTICE = "FROM runs WHERE day IS NULL AND mode = 'practice'"
 _BATCH = 5000  # Keeps the write lock brief. The next round takes the rest.
+# The constant stands for the row's other columns, its index entries and its map.
+_BYTES = (
+    "1000 + length(actions) + length(state) + note_bytes"
+    " + coalesce((SELECT length(data) FROM analyses WHERE run_id = runs.id), 0)"
+)
 
 
-def practice_runs(sql: Connection, opened_before: float, keep: int) -> None:
-    sql.execute(
-        f"DELETE FROM runs WHERE id IN ({_PRACTICE} AND opened_at < ? LIMIT {_BATCH})",
-        (opened_before,),
-    )
-    surplus = f"{_PRACTICE} ORDER BY opened_at DESC LIMIT {_BATCH} OFFSET ?"
-    sql.execute(f"DELETE FROM runs WHERE id IN ({surplus})", (keep,))
+def _running_totals(condition: str, order: str) -> str:
+    totals = f"count(*) OVER newer AS number, sum({_BYTES}) OVER newer AS bytes"
+    window = f"WINDOW newer AS (ORDER BY {order})"
+    return f"SELECT id FROM (SELECT id, opened_at, {totals} {_PRACTICE} {condition} {window})"
 
 
-def practice_runs_of(sql: Connection, player_id: int, keep: int) -> None:
-    own = f"{_PRACTICE} AND player_id = ? ORDER BY id DESC LIMIT -1 OFFSET ?"
-    sql.execute(f"DELETE FROM runs WHERE id IN ({own})", (player_id, keep))
+def surplus(sql: Connection, opened_before: float, most_runs: int, most_bytes: int) -> list[int]:
+    """Return the practice runs that are too old, or beyond the newest that fit."""
+    statement = f"{_running_totals('', 'id DESC')} WHERE number > ? OR bytes > ? OR opened_at < ?"
+    return [n for (n,) in sql.execute(statement, (most_runs, most_bytes, opened_before))]
+
+
+def surplus_of_player(sql: Connection, keep: Run, most_runs: int, most_bytes: int) -> list[int]:
+    """Return the player's practice runs beyond the newest that fit, counting `keep` as newest."""
+    totals = _running_totals("AND player_id = ?1", "id = ?2 DESC, id DESC")
+    statement = f"{totals} WHERE id != ?2 AND (number > ?3 OR bytes > ?4)"
+    return [n for (n,) in sql.execute(statement, (keep.player_id, keep.id, most_runs, most_bytes))]
+
+
+def delete_runs(sql: Connection, run_ids: list[int]) -> None:
+    sql.executemany(f"DELETE {_PRACTICE} AND id = ?", zip(run_ids))
 
 
 def unused_puzzles(sql: Connection, keep: int) -> None:

@@ -51,6 +51,12 @@ def days(sql: Connection, mode: str, last: str, limit: int, offset: int) -> list
     return [key.partition("/")[2] for (key,) in found]
 
 
+def retire_after(sql: Connection, mode: str, day: str) -> None:
+    """Free the keys of a mode's later days. The puzzles stay for as long as a run needs them."""
+    statement = "UPDATE puzzles SET key = 'practice/retired/' || id WHERE key > ? AND key < ?"
+    sql.execute(statement, (f"{mode}/{day}", f"{mode}/:"))
+
+
 def proof(sql: Connection, puzzle_id: int) -> bytes | None:
     data: bytes | None = rows.scalar(sql, "SELECT data FROM proofs WHERE puzzle_id = ?", puzzle_id)
     return data

@@ -27,11 +27,10 @@ class RateCounts(Storage):
         now = self.clock()
         with self.database.write() as sql:
             count, expires_at = self._window(key)
-            # A window that ends too far ahead was opened before the clock was stepped back.
-            if not now < expires_at <= now + expiry:
+            if expires_at <= now:
                 count, expires_at = 0, now + expiry
             statement = "REPLACE INTO rate_counts (key, count, expires_at) VALUES (?, ?, ?)"
-            sql.execute(statement, (key, count + amount, expires_at))
+            sql.execute(statement, (key, max(0, count + amount), expires_at))
         return count + amount
 
     def get(self, key: str) -> int:

@@ -40,3 +40,7 @@ def keep(sql: Connection, day: str, data: dict[str, Any]) -> None:
 
 def forget(sql: Connection, day: str) -> None:
     sql.execute("DELETE FROM reports WHERE day = ?", (day,))
+
+
+def forget_after(sql: Connection, day: str) -> None:
+    sql.execute("DELETE FROM reports WHERE day > ?", (day,))

@@ -28,6 +28,7 @@ class Run(NamedTuple):
     started_at: float | None
     moved_at: float | None
     mark: str | None
+    note_bytes: int = 0
 
     @property
     def elapsed(self) -> float:
@@ -94,10 +95,13 @@ def opened_and_granted(sql: Connection, player_id: int, mode: str, day: str) -> 
     return counts
 
 
-def last_move(sql: Connection, player_id: int, modes: Sequence[str], since_day: str) -> float:
+def last_move(
+    sql: Connection, player_id: int, modes: Sequence[str], since_day: str, now: float
+) -> float:
+    """Return when the player last moved. A time after `now` is from a wrong clock."""
     condition = f"player_id = ? AND mode IN ({', '.join('?' * len(modes))}) AND day >= ?"
-    statement = f"SELECT max(moved_at) FROM runs WHERE {condition}"
-    return rows.scalar(sql, statement, player_id, *modes, since_day) or 0.0
+    statement = f"SELECT max(moved_at) FROM runs WHERE {condition} AND moved_at <= ?"
+    return rows.scalar(sql, statement, player_id, *modes, since_day, now) or 0.0
 
 
 def close_days(sql: Connection, mode: str, after: str, last: str) -> None:
@@ -110,6 +114,15 @@ def close_days(sql: Connection, mode: str, after: str, last: str) -> None:
     sql.execute(f"DELETE FROM runs WHERE started_at IS NULL AND {still_open}", parameters)
     expire = "UPDATE runs SET status = 'failed', reason = 'expired'"
     sql.execute(f"{expire} WHERE {still_open}", parameters)
+
+
+def unrank_after(sql: Connection, mode: str, day: str, new_mode: str) -> list[int]:
+    """End the runs of a mode's later days and give them `new_mode`. Returns their players."""
+    close_days(sql, mode, day, ":")
+    later = "puzzle_id IN (SELECT id FROM puzzles WHERE key > ? AND key < ?) AND +mode = ?"
+    statement = f"UPDATE runs SET mode = ?, day = NULL WHERE {later} RETURNING player_id"
+    found = sql.execute(statement, (new_mode, f"{mode}/{day}", f"{mode}/:", mode))
+    return [player_id for (player_id,) in found]
 
 
 def add_note(sql: Connection, run_id: int, action: int, text: str) -> None:

@@ -42,15 +42,20 @@ def approved_results(sql: Connection) -> list[Submission]:
 
 def approved_writeups(sql: Connection, day: str) -> list[Submission]:
     shown = "s.status = 'approved' AND p.status = 'active' AND r.mark IS NULL"
+    shown += " AND r.day = s.day"  # A retired run has no day.
     return _where(sql, f"s.kind = 'writeup' AND s.day = ? AND {shown}", day)
 
 
 def add(sql: Connection, kind: str, day: str, run_id: int | None, data: dict[str, Any]) -> None:
-    """A run's new write-up replaces its old one under a new id, so approvals never carry over."""
-    sql.execute("DELETE FROM submissions WHERE run_id = ?", (run_id,))
+    """Store a submission under a new id. It replaces the run's write-ups but an approved one."""
+    sql.execute("DELETE FROM submissions WHERE run_id = ? AND status != 'approved'", (run_id,))
     columns = {"kind": kind, "day": day, "run_id": run_id, "data": to_json(data).decode()}
     rows.insert(sql, "submissions", status="pending", **columns)
 
 
 def set_status(sql: Connection, submission_id: int, status: str) -> None:
+    """Approving a revised write-up deletes the one that it revises."""
     rows.update(sql, "submissions", submission_id, status=status)
+    if status == "approved":
+        same_run = "run_id = (SELECT run_id FROM submissions WHERE id = ?1)"
+        sql.execute(f"DELETE FROM submissions WHERE id < ?1 AND {same_run}", (submission_id,))

@@ -1,6 +1,5 @@
 """From an HTTP request to what services take: a caller and arguments."""
 
-import ipaddress
 import mimetypes
 import threading
 from collections.abc import Iterable
@@ -11,14 +10,12 @@ from urllib.parse import parse_qsl
 from flask import Flask, Request, Response, request
 from flask_limiter import Limiter
 from flask_limiter.util import get_remote_address
-from limits import RateLimitItemPerSecond
 from pydantic_core import from_json, to_json
 from werkzeug.exceptions import RequestEntityTooLarge
 
-from colosseum.errors import Refusal, try_later
+from colosseum.errors import Refusal
 from colosseum.services import housekeeping
 from colosseum.services.arena import Arena, Caller
-from colosseum.services.limits import Limit
 from colosseum.store.rate_counts import STORAGE_URI
 
 MAX_BODY = 128 * 1024
@@ -33,15 +30,13 @@ class Site:
         self.arena = arena
         self.stopping = threading.Event()
         self._housekeeper = threading.Lock()  # Taken for good by whoever starts the thread.
-        # Services say what to count and when, so that each limit holds through every door.
-        self._limiter = Limiter(
-            get_remote_address,
-            storage_uri=STORAGE_URI,
-            storage_options={"database": arena.database, "clock": arena.clock},  # type: ignore[dict-item]
-        )
-        # Listing it first leaves out its per-request hooks, which would add a tenth to a move.
-        app.extensions["limiter"] = {self._limiter}
-        self._limiter.init_app(app)
+        if arena.settings.rate_limits:
+            # Services say what to count and when, so that each limit holds through every door.
+            storage: dict[str, Any] = {"database": arena.database, "clock": arena.clock}
+            limiter = Limiter(
+                get_remote_address, app=app, storage_uri=STORAGE_URI, storage_options=storage
+            )
+            arena.limiter = limiter.limiter
         app.extensions[SITE] = self
 
     def start_housekeeping(self) -> None:
@@ -49,28 +44,6 @@ class Site:
         if self._housekeeper.acquire(blocking=False):
             keep = partial(housekeeping.keep_house, self.arena, self.stopping)
             threading.Thread(target=keep, daemon=True, name="housekeeping").start()
-
-    def spend(self, address: str, limit: Limit) -> None:
-        if not self.arena.settings.rate_limits:
-            return
-        counter = RateLimitItemPerSecond(limit.most, limit.seconds), limit.name, _network(address)
-        with self.arena.database.write():  # A refusal rolls its own count back.
-            if not self._limiter.limiter.hit(*counter):
-                reset = self._limiter.limiter.get_window_stats(*counter).reset_time
-                wait = reset - self.arena.clock()
-                message = f"One address gets {limit.most} {limit.what} in {limit.seconds} s."
-                raise try_later("rate_limited", f"{message} Try again in {wait:.0f} s.", 429, wait)
-
-
-def _network(address: str) -> str:
-    """One IPv6 subscriber holds a whole /64."""
-    try:
-        parsed = ipaddress.ip_address(address)
-    except ValueError:
-        return address[:64]
-    if isinstance(parsed, ipaddress.IPv6Address):
-        return str(parsed.ipv4_mapped or ipaddress.ip_network((int(parsed), 64), strict=False))
-    return address
 
 
 def current() -> Request:
@@ -105,7 +78,7 @@ def anyone(req: Request) -> Caller:
 def _caller(req: Request, key: str | None, kind: str) -> Caller:
     site: Site = req.environ[SITE]
     base_url = site.arena.settings.public_url or f"{req.scheme}://{req.host}"
-    return Caller(site.arena, base_url, key, kind, partial(site.spend, req.remote_addr or ""))
+    return Caller(site.arena, base_url, key, kind, req.remote_addr or "")
 
 
 def body(req: Request) -> bytes:

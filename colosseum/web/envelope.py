@@ -34,4 +34,4 @@ class Envelope:
             logs.request(environ, status, time.perf_counter() - began)
             return start_response(status, headers + (_ALWAYS if is_json else _DOCUMENTS), *error)
 
-        return self._app(environ, finish)
+        return self._site.arena.jobs.request(self._app, environ, finish)

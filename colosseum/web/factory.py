@@ -7,11 +7,11 @@ from werkzeug.middleware.proxy_fix import ProxyFix
 
 from colosseum.clock import Clock
 from colosseum.config import Settings, read_settings
+from colosseum.errors import unless_unavailable
 from colosseum.resources import resource
 from colosseum.services import days, puzzles
+from colosseum.services.jobs import BackgroundJobs
 from colosseum.services.opening import open_arena
-from colosseum.services.workshop import BackgroundWorkshop
-from colosseum.store.folder import Folder
 from colosseum.store.models import db
 from colosseum.web import api, badges, errors, images, logs, mcp, meta, templating
 from colosseum.web.context import MAX_BODY, Site
@@ -23,10 +23,12 @@ def create_app(settings: Settings | None = None, clock: Clock = time.time) -> Fl
     logs.configure()
     settings = settings or read_settings()
     arena = open_arena(settings, create=True, clock=clock)
-    days.record_zone(arena)
-    puzzles.prepare(arena, days.calendar(arena).today)
+    arena.is_serving = True
+    days.settle_zone(arena)
+    with unless_unavailable():
+        puzzles.prepare(arena, days.calendar(arena).today)
     arena.database.close()  # A server may fork its workers next.
-    arena.workshop = BackgroundWorkshop(Folder(settings.data))
+    arena.jobs = BackgroundJobs(settings.data)
 
     app = Flask(
         "colosseum", template_folder=resource("templates"), static_folder=resource("static")

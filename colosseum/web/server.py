@@ -8,10 +8,13 @@ from typing import Any
 from flask import Flask
 from gunicorn.app.base import BaseApplication
 
+from colosseum.services.jobs import MOST_WAITING, MOST_WORKING
 from colosseum.web.context import SITE, Site
 
 _MEMORY = "/dev/shm"
-THREADS = 32  # A connection that has sent nothing holds a thread for five seconds.
+# Started as needed. One is held by each request that waits for a job, and for five seconds by a
+# connection that has sent nothing.
+THREADS = MOST_WAITING + MOST_WORKING
 
 
 class Server(BaseApplication):  # type: ignore[misc]

@@ -72,7 +72,7 @@ REGISTER = Operation(
 )
 ROTATE_KEY = Operation(
     "/api/key/rotate",
-    "Get a new key. The old one stops working at once.",
+    "Get a new key. The old one can then only repeat this call, until the new one is used.",
     Keyed,
     NewKey,
     lambda caller, _: _new_key(caller, agents.rotate_key(caller)),

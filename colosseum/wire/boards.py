@@ -100,7 +100,7 @@ def board(caller: Caller, arguments: BoardArguments) -> Json:
             known = known or me is not None
             reply[side] = page._asdict() | {"mine": me and boards.row_of(sql, me, mode, period)}
     if key and not known:
-        caller.spend(limits.WRONG_KEYS)
+        limits.spend(caller, limits.WRONG_KEYS)
     return reply
 
 

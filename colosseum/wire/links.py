@@ -8,6 +8,8 @@ from colosseum.services import replays
 from colosseum.services.arena import Caller
 from colosseum.store.runs import Run
 
+SPOILER_NOTE = "Until its day closes, this link gives away the run's moves to anyone who has it."
+
 
 @lru_cache(maxsize=4096)
 def profile_path(name: str) -> str:
@@ -15,7 +17,14 @@ def profile_path(name: str) -> str:
 
 
 def replay_url(caller: Caller, run: Run) -> str:
-    return f"{caller.base_url}/run/{run.id}?token={replays.token(caller.arena, run)}"
+    """Return the run's page. A person opens it by cookie, so their link gives nothing away."""
+    token = "" if caller.kind == "human" else f"?token={replays.token(caller.arena, run)}"
+    return f"{caller.base_url}/run/{run.id}{token}"
+
+
+def replay_note(caller: Caller, run: Run) -> Json:
+    """Return the warning that goes with a ranked run's token."""
+    return {"replay_note": SPOILER_NOTE} if run.day and caller.kind != "human" else {}
 
 
 def image_url(caller: Caller, run: Run, frame: int) -> str:

@@ -31,8 +31,10 @@ class Operation:
             return self.handle(caller, self._read(caller, values))
         except Refusal as refusal:
             if refusal.code == "invalid_api_key" and caller.key:
-                caller.spend(limits.WRONG_KEYS)
+                limits.spend(caller, limits.WRONG_KEYS)
             raise
+        finally:
+            keys.confirm_rotation(caller)
 
     def _read(self, caller: Caller, values: Mapping[str, Any]) -> Arguments:
         try:

@@ -55,8 +55,17 @@ def test_a_started_run_has_one_more_hour(arena, nova):
 def test_a_clock_stepped_back_reopens_no_day(arena, nova):
     arena.now = MIDNIGHT + 2 * HOUR
     nova.state()
-    arena.now -= DAY
+    arena.clock -= DAY
     assert nova.solve()["date"] == "2027-01-05"
+
+
+def test_an_unset_zone_is_the_recorded_one(make_arena):
+    evening = datetime.fromisoformat("2027-01-04 20:00-08:00").timestamp()
+    make_arena(now=evening - 15 * HOUR, timezone="America/Los_Angeles")
+    stats = make_arena(now=evening).get("/api/stats").json()
+    assert (stats["date"], stats["timezone"]) == ("2027-01-04", "America/Los_Angeles")
+    stats = make_arena(now=evening, timezone="Asia/Shanghai").get("/api/stats").json()
+    assert (stats["date"], stats["timezone"]) == ("2027-01-05", "Asia/Shanghai")
 
 
 def test_a_zone_moved_west_reopens_no_day(make_arena):

@@ -1,8 +1,8 @@
 import pytest
 
 from colosseum.games.sokoban.generate import generate
-from colosseum.services import housekeeping, practice
-from tests.support.client import DAY, dead_end, level_of, solution
+from colosseum.services import allowance, housekeeping
+from tests.support.client import DAY, dead_end, level_of, solution, there_and_back
 
 
 def ladder(agent, seed, **arguments):
@@ -73,9 +73,9 @@ def test_a_practice_runs_analysis_is_there_at_once(arena, nova):
 
 
 def test_pruning_bounds_practice_and_spares_ranked_runs(arena, nova, monkeypatch):
-    limits = {"KEEP_RUNS_EACH": 4, "KEEP_RUNS": 3, "KEEP_UNPLAYED_MAPS": 1, "KEEP_PROOF_BYTES": 0}
+    limits = {"RUNS_A_PLAYER": 4, "RUNS_IN_ALL": 3, "UNPLAYED_MAPS": 1, "PROOF_BYTES": 0}
     for name, value in limits.items():
-        monkeypatch.setattr(practice, name, value)
+        monkeypatch.setattr(allowance, name, value)
 
     def counts():
         return dict(arena.sql("SELECT mode, count(*) FROM runs GROUP BY mode"))
@@ -97,3 +97,39 @@ def test_pruning_bounds_practice_and_spares_ranked_runs(arena, nova, monkeypatch
 def test_maps_are_made_in_another_process(shared_server):
     agent = shared_server.register("Climber")
     assert agent.solve(mode="practice", tier=6, seed="high")["effective_steps_ratio"] == 1.0
+
+
+def talk(agent, seed, notes):
+    """Walk to and fro on a long map, with the longest note at each step."""
+    state = agent.state(mode="practice", tier=5, seed=seed)
+    pair = there_and_back(level_of(state))
+    for step in range(notes):
+        assert agent.move(pair[step % 2], note="𝐱" * 2000)["ok"]
+    return state["run_id"]
+
+
+def test_a_players_practice_is_bounded_and_the_oldest_goes(arena, nova):
+    neighbour = talk(arena.register("Vega"), "a", 2)
+    first, *_, last = (talk(nova, seed, 70) for seed in "abcde")
+    ((stored,),) = arena.sql("SELECT sum(length(CAST(text AS BLOB))) FROM notes")
+    assert allowance.BYTES_A_PLAYER / 2 < stored <= allowance.BYTES_A_PLAYER
+    kept = {run_id for (run_id,) in arena.sql("SELECT id FROM runs")}
+    assert first not in kept and {neighbour, last} <= kept
+
+
+def test_one_run_cannot_hold_notes_without_end(nova, monkeypatch):
+    monkeypatch.setattr(allowance, "NOTE_BYTES_A_RUN", 20_000)
+    talk(nova, "a", 2)
+    move = there_and_back(level_of(nova.state(mode="practice")))[0]
+    assert nova.move(move, note="𝐱" * 2000)["error"] == "run_too_long"
+    assert nova.move(move)["steps"] == 3
+
+
+def test_the_arenas_practice_is_bounded_and_the_file_shrinks(arena, nova, monkeypatch):
+    *_, last = (talk(nova, seed, 70) for seed in "abc")
+    arena.sql("PRAGMA wal_checkpoint")
+    size = (arena.folder / "colosseum.db").stat().st_size
+    monkeypatch.setattr(allowance, "BYTES_IN_ALL", 600_000)
+    housekeeping.tidy(arena.core)
+    assert arena.sql("SELECT id FROM runs WHERE mode = 'practice'") == [(last,)]
+    assert (arena.folder / "colosseum.db").stat().st_size < size - 1_000_000

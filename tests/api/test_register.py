@@ -56,3 +56,39 @@ def test_a_referrer_gains_a_run_at_each_first_solve_up_to_two_a_day(arena, nova)
     friends[1].solve()
     friends[2].solve()
     assert nova.state()["remaining_attempts_today"] == 4
+
+
+@pytest.mark.parametrize(
+    ("name", "twin"),
+    [("Racer", "R\u0430cer"), ("Alice", "AIice"), ("Ivan", "\u0456van"), ("Nova", "N0va")],
+)
+def test_a_look_alike_of_a_name_is_taken(arena, name, twin):
+    arena.register(name)
+    reply = arena.post("/api/register", name=twin).json()
+    assert reply["error"] == "name_taken" and "looks like" in reply["message"]
+
+
+@pytest.mark.parametrize("name", ["admin", "\u0410dmin", "ADMIN", "Agent Colosseum", "管理员"])
+def test_no_name_speaks_for_the_arena(arena, name):
+    assert "reserved" in arena.post("/api/register", name=name).json()["message"]
+    assert "reserved" in arena.http.post("/me", data={"name": name}).text
+
+
+def test_a_joiner_is_allowed_where_spelling_needs_it(arena):
+    persian = "علی\u200cرضا"
+    assert arena.get(arena.register(persian).state()["promo"]["profile_url"]).is_success
+    for name in ("No\u200cva", "\u200cNova", "Nova\u200d", "a\x00\u200cb", "\U00017000\u200cx"):
+        assert arena.post("/api/register", name=name).json()["error"] == "invalid_name"
+
+
+def test_a_rotation_can_be_repeated_until_the_new_key_is_used(arena, nova):
+    first, again = (nova.call("/api/key/rotate")["api_key"] for _ in range(2))
+    assert first == again and nova.state()["error"] == "invalid_api_key"
+    assert arena.post("/api/retrace", api_key=first).json()["error"] == "nothing_to_retrace"
+    assert nova.call("/api/key/rotate")["error"] == "invalid_api_key"
+
+
+def test_an_old_key_soon_cannot_repeat_a_rotation(arena, nova):
+    nova.call("/api/key/rotate")
+    arena.now += 901
+    assert nova.call("/api/key/rotate")["error"] == "invalid_api_key"

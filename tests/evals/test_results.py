@@ -74,7 +74,10 @@ def test_a_report_is_unlisted_until_published_beside_the_baselines(arena, evalua
     assert arena.get("/api/stats").json()["agents"] == 0
 
     colosseum(arena.folder, "evals", "unpublish", 1)
-    assert arena.get("/run/1").status_code == 403
+    runs = arena.sql("SELECT id FROM runs")
+    assert {arena.get(f"/run/{run_id}").status_code for (run_id,) in runs} == {403}
+    assert {arena.get(f"/eval/{n}").status_code for n in range(1, 5)} == {404}
+    assert "<bdi>" not in arena.get("/models").text
 
 
 @pytest.mark.parametrize(

@@ -51,8 +51,11 @@ def test_a_writeup_appears_only_as_approved(arena, nova):
     colosseum(arena.folder, "submissions", "approve", 1)
     assert stays_text(arena.get("/report/2027-01-04"))
     nova.call("/api/runs/1/writeup", text="Swapped in")
-    colosseum(arena.folder, "submissions", "approve", 1, status=1)
-    assert "Swapped in" not in arena.get("/report/2027-01-04").text
+    nova.call("/api/runs/1/writeup", text="Revised")
+    colosseum(arena.folder, "submissions", "approve", 2, status=1)
+    assert stays_text(page := arena.get("/report/2027-01-04")) and "Revised" not in page.text
+    colosseum(arena.folder, "submissions", "approve", 3)
+    assert not stays_text(page := arena.get("/report/2027-01-04")) and "Revised" in page.text
 
 
 def test_a_result_is_scored_by_the_server_and_listed_once_approved(arena):

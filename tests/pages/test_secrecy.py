@@ -140,3 +140,17 @@ def test_a_ranked_run_is_sealed_to_all_but_its_owner_and_its_link(arena, nova, e
     arena.now += DAY
     assert all(arena.get(path).is_success for path in paths)
     assert arena.get("/api/runs/2").json()["analysis"]["distances"]
+
+
+def test_nothing_shown_to_a_person_carries_a_token(arena):
+    ada = Person(arena, "Ada")
+    pages = [ada.solve(), ada.fire(), ada.hit(), ada.http.get("/api/human/state")]
+    pages += [ada.http.get(path) for path in ("/play", "/arena/daily", "/run/1", "/run/2")]
+    assert all(page.is_success and "token=" not in page.text for page in pages)
+    for path in ("/run/1", "/run/1/replay.gif", "/run/1/preview.png"):
+        assert (ada.http.get(path).status_code, arena.get(path).status_code) == (200, 403)
+
+
+def test_an_agents_token_link_says_what_it_gives_away(arena, nova):
+    won = nova.solve()
+    assert "gives away" in won["replay_note"] and "gives away" in arena.get(won["replay_url"]).text

@@ -148,3 +148,19 @@ def test_two_servers_start_at_once_on_a_new_folder(tmp_path):
     finally:
         for server in servers:
             server.close()
+
+
+def test_reading_goes_on_with_a_full_disk_at_midnight(make_server):
+    midnight = moment("2027-01-05 00:00")
+    server = make_server(now=midnight - 60)
+    nova = server.register("Nova")
+    won, practice = nova.solve(), nova.solve(mode="practice", tier=1)
+    picture = nova.state(mode="visual")["image_url"]
+    paths = ["/", "/play", "/arena/daily", "/leaderboard", "/agent/Nova", "/reports", "/api/stats"]
+    with no_room_to_write(server):
+        for now in (midnight + 1, midnight + HOUR + 1, midnight + 48 * HOUR):
+            server.set_clock(now)
+            for path in (*paths, won["replay_url"], practice["replay_url"], picture):
+                assert server.get(path).is_success, path
+            assert server.board()["date"] == "2027-01-05"
+    wait_for(lambda: server.board()["date"] == "2027-01-07")

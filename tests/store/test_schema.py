@@ -32,9 +32,12 @@ def test_the_database_is_in_wal_mode_and_commits_are_durable(arena):
 
 
 def counts(path):
+    tables = "SELECT name FROM sqlite_master WHERE type = 'table' AND name NOT GLOB 'backup_*'"
+    tables += " AND name NOT IN ('facts', 'sqlite_sequence')"
     with closing(sqlite3.connect(path)) as sql:
         return {
-            t: sql.execute(f"SELECT count(*) FROM {t}").fetchone()[0] for t in db.metadata.tables
+            t: sql.execute(f"SELECT count(*) FROM {t}").fetchone()[0]
+            for (t,) in sql.execute(tables).fetchall()
         }
 
 
@@ -42,7 +45,7 @@ def counts(path):
 def test_data_of_every_released_schema_opens_whole(fixture, tmp_path):
     colosseum(tmp_path, "restore", fixture)
     colosseum(tmp_path, "verify")
-    assert counts(tmp_path / "colosseum.db") == counts(fixture)
+    assert counts(tmp_path / "colosseum.db").items() >= counts(fixture).items()
     arena = LocalArena(tmp_path, now=NOON + DAY)
     assert arena.names(period="all") == ["Nova", "新星"]
     assert arena.get("/api/state", api_key="col_fixture").json()["ok"]

@@ -30,6 +30,12 @@ def moment(text):
 NOON = moment(f"{MONDAY} 12:00")
 
 
+def let_time_pass(folder, moment):
+    """Tell an arena that it has seen the clock come steadily to that moment."""
+    with closing(sqlite3.connect(folder / "colosseum.db", timeout=10)) as db, db:
+        db.execute("REPLACE INTO facts VALUES ('watch', ?)", (json.dumps([moment]),))
+
+
 def need(found, what):
     """Skips where a tool is missing, except in CI, which must have them all."""
     if not found:
@@ -130,7 +136,11 @@ class Client:
 
     def dump(self):
         with closing(sqlite3.connect(self.folder / "colosseum.db")) as db:
-            return [line for line in db.iterdump() if "rate_counts" not in line]
+            return [
+                line
+                for line in db.iterdump()
+                if not re.search("rate_counts|'watch'|_through'", line)
+            ]
 
     def layout(self, run_id):
         """Read from the database what no player could see."""

@@ -3,24 +3,37 @@
 import httpx
 
 from colosseum.config import Settings
-from colosseum.services.workshop import Workshop
+from colosseum.services.jobs import Jobs
 from colosseum.web.context import SITE
 from colosseum.web.factory import create_app
-from tests.support.client import HOOKS, NOON, Client
+from tests.support.client import HOOKS, NOON, Client, let_time_pass
 
 
 class LocalArena(Client):
     url = "http://localhost"
 
-    def __init__(self, folder, now=NOON, **settings):
-        self.folder, self.now = folder, now
+    def __init__(self, folder, now=NOON, settled=True, **settings):
+        self.folder, self.clock = folder, now
         settings = Settings(**{"data": folder, "move_interval": 0} | settings)
-        self.app = create_app(settings, clock=lambda: self.now)
+        self.app = create_app(settings, clock=lambda: self.clock)
         site = self.app.extensions[SITE]
         site.stopping.set()  # Tests call the housekeeping themselves.
         self.core = site.arena
-        self.core.workshop = Workshop()
+        self.core.jobs = Jobs(folder)
+        if settled:
+            self.now = now
         self.http = self.browser()
+
+    @property
+    def now(self):
+        return self.clock
+
+    @now.setter
+    def now(self, moment):
+        """Time has really passed. Setting `clock` makes it jump, as a wrong clock would."""
+        self.clock = moment
+        let_time_pass(self.folder, moment)
+        self.core.calendar = None
 
     def browser(self, address="127.0.0.1"):
         transport = httpx.WSGITransport(self._serve, remote_addr=address)

@@ -13,7 +13,7 @@ from pathlib import Path
 
 import httpx
 
-from tests.support.client import HOOKS, NOON, ROOT, Client
+from tests.support.client import HOOKS, NOON, ROOT, Client, let_time_pass
 
 BIN = Path(sys.executable).parent
 
@@ -40,12 +40,24 @@ def wait_for(condition, seconds=30):
 class Server(Client):
     """By default the product's own server, with a clock that `set_time` moves."""
 
-    def __init__(self, folder, command=None, port=None, cwd=ROOT, now=NOON, wait=True, **settings):
+    def __init__(
+        self,
+        folder,
+        command=None,
+        port=None,
+        cwd=ROOT,
+        now=NOON,
+        wait=True,
+        settled=True,
+        **settings,
+    ):
         self.folder, self.port = folder, port or free_port()
         self.url = f"http://127.0.0.1:{self.port}"
         self._scratch = tempfile.TemporaryDirectory()
         self._log, self._clock = Path(self._scratch.name, "log"), Path(self._scratch.name, "clock")
-        self.set_time(now)
+        self.set_clock(now)
+        if settled and (folder / "colosseum.db").exists() and not command:
+            let_time_pass(folder, now)
         command = command or [sys.executable, "-m", "tests.support.timed", "{port}", self._clock]
         with self._log.open("wb") as log:
             self.process = subprocess.Popen(
@@ -76,7 +88,12 @@ class Server(Client):
             raise
 
     def set_time(self, now):
-        """The clock runs on from there."""
+        """Time has really passed."""
+        self.set_clock(now)
+        let_time_pass(self.folder, now)
+
+    def set_clock(self, now):
+        """The clock jumps, and runs on from there."""
         draft = self._clock.with_suffix(".draft")
         draft.write_text(str(now - time.time()))
         draft.replace(self._clock)

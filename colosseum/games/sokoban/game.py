@@ -9,6 +9,8 @@ from colosseum.games.sokoban.board import Level, Position
 from colosseum.games.sokoban.distances import Winnable, build_table
 from colosseum.games.sokoban.generate import generate
 from colosseum.games.sokoban.rules import State
+from colosseum.games.sokoban.states import States
+from colosseum.games.sokoban.tiers import TIERS
 
 
 class Map(NamedTuple):
@@ -44,6 +46,12 @@ class Sokoban(Game[Map, State]):
         if table.distance(level.start) != len(layout["solution"]):
             raise ValueError("its stored optimum is not the true one")
         return table.winnable().to_bytes()
+
+    def seconds_to_generate(self, recipe: Json) -> float:
+        return TIERS[recipe["tier"]].seconds
+
+    def seconds_to_prove(self, puzzle: Map) -> float:
+        return 0.002 + States(puzzle.level).count / 20_000_000
 
     def memory(self, puzzle: Map) -> int:
         return 0 if puzzle.winnable is None else puzzle.winnable.nbytes

@@ -44,5 +44,5 @@ def report(evaluation_id: str) -> Response:
 @blueprint.get("/eval/<evaluation_id>/results.csv")
 def download(evaluation_id: str) -> Response:
     found = _open(evaluation_id)
-    context.person().spend(limits.EXPORTS)
+    limits.spend(context.person(), limits.EXPORTS)
     return context.download(publishing.export(found, "csv"), f"eval-{found.evaluation.id}.csv")

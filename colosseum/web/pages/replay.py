@@ -21,7 +21,8 @@ def run(run_id: str) -> Response:
     link = RunLink.read(request.args.to_dict() | {"run_id": run_id})
     replay = replays.open_run(caller, link.run_id, link.token)
     play, game = replay.play, replay.play.puzzle.game.name
-    token = "" if replay.public else f"?token={replays.token(caller.arena, play.run)}"
+    by_cookie = caller.kind == "human" and caller.player == play.player
+    token = "" if replay.public or by_cookie else f"?token={replays.token(caller.arena, play.run)}"
     shown = {"replay": replay, "play": play, "token": token}
     if replay.images_only:
         first = links.image_url(caller, play.run, 0).removeprefix(caller.base_url)

@@ -79,6 +79,7 @@ class MapState(Shape):
     shots_fired: int | None = None
     reason: str | None = None
     promo: Promo | None = None
+    replay_note: str | None = None
 
 
 class ArenaState(MapState, Reply):
@@ -126,4 +127,8 @@ def of_run(caller: Caller, play: Play) -> Json:
     if run.reason:
         reply |= {"status": FINISHED, "reason": run.reason}
     promo = links.promo(caller, play.player.name, "artillery", play.rank)
-    return reply | {"replay_url": links.replay_url(caller, run), "promo": promo}
+    return (
+        reply
+        | {"replay_url": links.replay_url(caller, run), "promo": promo}
+        | links.replay_note(caller, run)
+    )

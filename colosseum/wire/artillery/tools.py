@@ -65,7 +65,8 @@ def _next_step(state: Json) -> str:
     if state["status"] == PLAYING:
         return f"{left} Total so far {state['total']}."
     rank = f" Rank {standing} today." if (standing := state["promo"]["standing"]) else ""
-    return f"The run is over. Total {state['total']} of 50.{rank} {replay}"
+    ending = f"The run is over. Total {state['total']} of 50.{rank} {replay}"
+    return f"{ending} {state.get('replay_note', '')}".rstrip()
 
 
 def _place(point: Json) -> str:

@@ -76,6 +76,7 @@ class Position(Reply):
     seconds: int | None = None
     blocks_placed: int | None = None
     replay_url: str | None = None
+    replay_note: str | None = None
 
 
 class State(Position):
@@ -131,6 +132,7 @@ def _position(caller: Caller, play: Play) -> Json:
             "seconds": rules.seconds(play.state, run.elapsed),
             "blocks_placed": len(goals.intersection(play.state.position.boxes)),
             "replay_url": links.replay_url(caller, run),
+            **links.replay_note(caller, run),
         }
     return reply
 

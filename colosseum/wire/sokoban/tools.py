@@ -87,7 +87,7 @@ def _ending(state: Json) -> str:
         text = f"Run lost after {state['steps']} steps: {_ENDINGS[state['reason']]}."
         if left := state["remaining_attempts_today"]:
             text += f" Runs left today: {left}; get_state opens the next."
-    return f"{text}\nReplay: {state['replay_url']}"
+    return f"{text}\nReplay: {state['replay_url']} {state.get('replay_note', '')}".rstrip()
 
 
 def _cells(cells: list[Json]) -> str:

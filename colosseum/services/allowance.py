@@ -1,0 +1,40 @@
+"""How much room practice may take. Past that, its oldest runs are deleted."""
+
+from sqlite3 import Connection
+
+from colosseum.services.arena import Arena
+from colosseum.store import pruning
+from colosseum.store.runs import Run
+
+DAYS = 30
+RUNS_A_PLAYER, BYTES_A_PLAYER = 1000, 2 * 2**20
+RUNS_IN_ALL, BYTES_IN_ALL = 100_000, 256 * 2**20
+NOTE_BYTES_A_RUN = 2**20
+UNPLAYED_MAPS, PROOF_BYTES = 1000, 128 * 2**20
+_STRIDE = 16 * 1024  # A player's total is checked each time that a run has grown by this much.
+
+
+def enforce(sql: Connection, run: Run) -> None:
+    """Delete the oldest practice of the run's player, but never that run."""
+    surplus = pruning.surplus_of_player(sql, run, RUNS_A_PLAYER, BYTES_A_PLAYER)
+    pruning.delete_runs(sql, surplus)
+
+
+def after_move(sql: Connection, before: Run, after: Run) -> None:
+    sizes = [(len(run.actions) + run.note_bytes) // _STRIDE for run in (before, after)]
+    if sizes[0] != sizes[1]:
+        enforce(sql, after)
+
+
+def prune(arena: Arena) -> None:
+    """Delete what is past the arena's bounds, and give the space back to the disk."""
+    with arena.database.read() as sql:
+        oldest = arena.clock() - DAYS * 86400
+        surplus = pruning.surplus(sql, oldest, RUNS_IN_ALL, BYTES_IN_ALL)
+    for start in range(0, len(surplus), 200):  # A few at a time, to keep the write lock brief.
+        with arena.database.write() as sql:
+            pruning.delete_runs(sql, surplus[start : start + 200])
+    with arena.database.write() as sql:
+        pruning.unused_puzzles(sql, UNPLAYED_MAPS)
+        pruning.proofs(sql, PROOF_BYTES)
+    arena.database.shrink()

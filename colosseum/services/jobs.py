@@ -1,0 +1,153 @@
+"""Where heavy jobs run: maps, distance tables, animations and exports."""
+
+import multiprocessing
+import os
+import pickle
+import signal
+import threading
+from bisect import bisect
+from collections.abc import Callable, Iterator
+from concurrent.futures import Future, ProcessPoolExecutor
+from concurrent.futures.process import BrokenProcessPool
+from contextlib import contextmanager
+from pathlib import Path
+from queue import SimpleQueue
+from typing import Any, TypeVar
+
+from colosseum.errors import Refusal, try_later
+from colosseum.store import locks
+
+T = TypeVar("T")
+MOST_WAITING = 208  # Per server worker: a class at once, with threads left over for moves.
+MOST_WORKING = 32  # More would only slow whichever thread holds the database's write lock.
+LANES = (0.005, 0.1, 1.0)  # The seconds at which each begins. Smaller jobs run on the spot.
+
+
+class Jobs:
+    """Runs a job on the spot, which suits a command that serves nobody else."""
+
+    def __init__(self, folder: Path) -> None:
+        self._folder = folder
+
+    def run(self, seconds: float, job: Callable[..., T], *arguments: Any) -> T:
+        """Return the job's result. `seconds` is about how long it takes."""
+        return job(*arguments)
+
+    def once(self, name: str, find: Callable[[], T | None], make: Callable[[], T]) -> T:
+        """Return what `find` finds. Otherwise one caller makes it, while any others wait."""
+        if (found := find()) is None:
+            with self._waiting(), locks.named(self._folder, name):
+                if (found := find()) is None:
+                    return make()
+        return found
+
+    def request(self, answer: Callable[..., T], *arguments: Any) -> T:
+        """Answer a request once few enough others are at work. One that waits for a job is not."""
+        return answer(*arguments)
+
+    def close(self) -> None:
+        pass
+
+    @contextmanager
+    def _waiting(self) -> Iterator[None]:
+        yield
+
+
+class BackgroundJobs(Jobs):
+    """Runs jobs in low-priority processes, in lanes by size: one job a lane across all workers.
+
+    In a request thread they would hold the interpreter lock against other players' moves, and
+    several at once could each take hundreds of megabytes.
+    """
+
+    def __init__(self, folder: Path) -> None:
+        super().__init__(folder)
+        self._lock = threading.Lock()
+        self._waiting_threads: set[int] = set()
+        self._working_threads: set[int] = set()
+        self._places: SimpleQueue[None] = SimpleQueue()  # A semaphore, at a tenth of the cost.
+        for _ in range(MOST_WORKING):
+            self._places.put(None)
+        self._pools: dict[int, ProcessPoolExecutor] = {}
+        self._under_way: dict[bytes, Future[Any]] = {}
+
+    def run(self, seconds: float, job: Callable[..., T], *arguments: Any) -> T:
+        if not (lane := bisect(LANES, seconds)):
+            return job(*arguments)
+        work = pickle.dumps((job, arguments))
+        try:
+            with self._waiting():
+                result: T = self._start_or_join(lane, work).result()
+        except BrokenProcessPool as error:
+            self._pools.pop(lane, None)
+            raise _busy() from error
+        return result
+
+    def request(self, answer: Callable[..., T], *arguments: Any) -> T:
+        self._places.get()
+        self._working_threads.add(thread := threading.get_ident())
+        try:
+            return answer(*arguments)
+        finally:
+            self._working_threads.remove(thread)
+            self._places.put(None)
+
+    def close(self) -> None:
+        while self._pools:
+            self._pools.popitem()[1].shutdown(cancel_futures=True)
+
+    def _start_or_join(self, lane: int, work: bytes) -> Future[Any]:
+        with self._lock:
+            if future := self._under_way.get(work):
+                return future
+            if lane not in self._pools:
+                # Spawned, because a fork would copy the locks that other threads hold.
+                context = multiprocessing.get_context("spawn")
+                self._pools[lane] = ProcessPoolExecutor(1, context, _settle_in, (lane,))
+            future = self._pools[lane].submit(_in_turn, self._folder, lane, work)
+            self._under_way[work] = future
+        future.add_done_callback(lambda _: self._under_way.pop(work))
+        return future
+
+    @contextmanager
+    def _waiting(self) -> Iterator[None]:
+        """Hold one of the places for waiting threads. A nested call keeps the place it has."""
+        thread = threading.get_ident()
+        if thread in self._waiting_threads:
+            yield
+            return
+        if len(self._waiting_threads) >= MOST_WAITING:
+            raise _busy()
+        self._waiting_threads.add(thread)
+        if was_working := thread in self._working_threads:
+            self._places.put(None)
+        try:
+            yield
+        finally:
+            if was_working:
+                self._places.get()
+            self._waiting_threads.remove(thread)
+
+
+def _busy() -> Refusal:
+    return try_later("arena_busy", "The arena has too much to work out. Try again shortly.", 503, 2)
+
+
+def _settle_in(lane: int) -> None:
+    os.nice(10 if lane == 1 else 19)
+    for number in (signal.SIGINT, signal.SIGTERM):  # The worker decides when its jobs are done.
+        signal.signal(number, signal.SIG_IGN)
+    threading.Thread(target=_leave_with_parent, daemon=True).start()
+
+
+def _leave_with_parent() -> None:
+    parent = multiprocessing.parent_process()
+    assert parent is not None
+    parent.join()
+    os._exit(0)
+
+
+def _in_turn(folder: Path, lane: int, work: bytes) -> Any:
+    job, arguments = pickle.loads(work)
+    with locks.named(folder, f"lane/{lane}"):
+        return job(*arguments)

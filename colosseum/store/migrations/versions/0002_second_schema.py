@@ -1,0 +1,48 @@
+"""Look-alike names, key rotation, sizes of notes, and revised write-ups."""
+
+import disarm
+import sqlalchemy as sa
+from alembic import op
+
+revision = "0002"
+down_revision = "0001"
+
+
+def upgrade() -> None:
+    _players()
+    _runs()
+    _submissions()
+
+
+def _players() -> None:
+    op.add_column("players", sa.Column("name_skeleton", sa.String()))
+    op.add_column("players", sa.Column("rotated_at", sa.Double()))
+    op.create_index("ix_players_name_skeleton", "players", ["name_skeleton"])
+    sql = op.get_bind().exec_driver_sql
+    for player_id, name in sql("SELECT id, name FROM players WHERE name IS NOT NULL").all():
+        skeleton = disarm.skeleton_key(name, digit_policy="tr39")
+        sql("UPDATE players SET name_skeleton = ? WHERE id = ?", (skeleton, player_id))
+
+
+def _runs() -> None:
+    op.add_column("runs", sa.Column("note_bytes", sa.Integer(), nullable=False, server_default="0"))
+    op.execute(
+        "UPDATE runs SET note_bytes = (SELECT sum(length(CAST(text AS BLOB))) FROM notes"
+        " WHERE run_id = runs.id) WHERE id IN (SELECT run_id FROM notes)"
+    )
+
+
+def _submissions() -> None:
+    """Let a run have a pending write-up beside its approved one."""
+    sql = op.get_bind().exec_driver_sql
+    last_id = sql("SELECT seq FROM sqlite_sequence WHERE name = 'submissions'").scalar()
+    with op.batch_alter_table(
+        "submissions",
+        naming_convention={"uq": "uq_%(column_0_name)s"},
+        table_kwargs={"sqlite_autoincrement": True},
+    ) as table:
+        table.drop_constraint("uq_run_id")
+        table.create_index("ix_submissions_run_id", ["run_id"])
+    # The copy forgets the ids of deleted rows, and an id must never be used twice.
+    sql("DELETE FROM sqlite_sequence WHERE name = 'submissions'")
+    sql("INSERT INTO sqlite_sequence VALUES ('submissions', ?)", (last_id or 0,))
