@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 
+import numpy as np
 from PIL import Image, ImageDraw, ImageFont
 
 from colosseum.games import card
@@ -48,7 +49,13 @@ def gif(maps: Sequence[tuple[Field, Sequence[Shot]]], physics: Physics) -> bytes
                     frame = picture(field, shots[:fired], physics, stage / _STAGES)
                     yield from [frame] * (4 if stage == _STAGES else 1)
 
-    return card.gif(list(frames()), 140)
+    return card.gif(map(np.asarray, frames()), _paint, 140)
+
+
+def _paint(pixels: card.Scene) -> Image.Image:
+    image = Image.fromarray(pixels)
+    image.putpalette(bytes.fromhex(_COLOURS))
+    return image
 
 
 def _pixel(point: Point) -> tuple[float, float]:

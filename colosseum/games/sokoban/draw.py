@@ -30,12 +30,7 @@ _FLOOR, _LINE, _WALL, _NODE, _BLOCK, _PLAYER, _TRAP = range(len(Palette._fields)
 
 
 def picture(level: Level, position: Position, palette: Palette) -> Image.Image:
-    symbols = "".join(level.grid(position, player_on_node="+")).encode()
-    cells = np.frombuffer(symbols.translate(_TILE_OF), np.uint8).reshape(level.size, level.size)
-    pixels = _tiles()[cells].swapaxes(1, 2).reshape(level.size * CELL, -1)
-    image = Image.fromarray(pixels)
-    image.putpalette([channel for colour in palette for channel in colour])
-    return image
+    return _paint(_cells(level, position), palette)
 
 
 def png(level: Level, position: Position, palette: Palette) -> bytes:
@@ -46,14 +41,30 @@ def png(level: Level, position: Position, palette: Palette) -> bytes:
 
 def cropped(level: Level, position: Position, palette: Palette) -> Image.Image:
     """The room and one ring of wall."""
-    left, top, right, bottom = (edge * CELL for edge in level.bounds)
-    return picture(level, position, palette).crop((left, top, right, bottom))
+    return _paint(_room(level, position), palette)
 
 
 def gif(level: Level, positions: Sequence[Position], palette: Palette) -> bytes:
     stride = len(positions) // _MOST_FRAMES + 1  # A very long run is shown faster.
     shown = [*positions[:-1:stride], positions[-1]]
-    return card.gif([cropped(level, position, palette) for position in shown], 180)
+    rooms = (_room(level, position) for position in shown)
+    return card.gif(rooms, lambda cells: _paint(cells, palette), 180)
+
+
+def _cells(level: Level, position: Position) -> card.Scene:
+    symbols = "".join(level.grid(position, player_on_node="+")).encode()
+    return np.frombuffer(symbols.translate(_TILE_OF), np.uint8).reshape(level.size, level.size)
+
+
+def _room(level: Level, position: Position) -> card.Scene:
+    left, top, right, bottom = level.bounds
+    return _cells(level, position)[top:bottom, left:right]
+
+
+def _paint(cells: card.Scene, palette: Palette) -> Image.Image:
+    image = Image.fromarray(_tiles()[cells].swapaxes(1, 2).reshape(len(cells) * CELL, -1))
+    image.putpalette([channel for colour in palette for channel in colour])
+    return image
 
 
 @cache
