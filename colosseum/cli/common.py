@@ -4,7 +4,7 @@ import getpass
 import os
 import sys
 import time
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import closing, contextmanager
 from typing import TYPE_CHECKING, TypeVar
 
@@ -46,8 +46,14 @@ def say(text: str, err: bool = False) -> None:
     print(one_line(text), file=sys.stderr if err else sys.stdout, flush=True)
 
 
-def tracked(items: Iterable[T], total: int, doing: str) -> Iterator[T]:
-    """Shows progress on standard error: a bar on a terminal, a line now and then in a log."""
+def tracked(
+    items: Iterable[T], total: int, doing: str, place: Callable[[T], int] | None = None
+) -> Iterator[T]:
+    """Shows progress on standard error: a bar on a terminal, a line now and then in a log.
+
+    Progress counts the items, unless `place` says how far towards `total` each one is.
+    """
+    placed = ((place(item) if place else count, item) for count, item in enumerate(items, 1))
     if sys.stderr.isatty():
         from rich.console import Console
         from rich.progress import MofNCompleteColumn, Progress
@@ -55,10 +61,13 @@ def tracked(items: Iterable[T], total: int, doing: str) -> Iterator[T]:
         columns = *Progress.get_default_columns(), MofNCompleteColumn()
         console, shared = Console(stderr=True), sys.stdout.isatty()
         with Progress(*columns, console=console, transient=True, redirect_stdout=shared) as bar:
-            yield from bar.track(items, total, description=doing)
+            task = bar.add_task(doing, total=total)
+            for done, item in placed:
+                yield item
+                bar.update(task, completed=done)
         return
     reported = time.monotonic()
-    for done, item in enumerate(items, 1):
+    for done, item in placed:
         yield item
         if time.monotonic() > reported + _REPORT_SECONDS:
             say(f"{doing}: {done} of {total}", err=True)

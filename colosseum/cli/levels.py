@@ -10,6 +10,7 @@ import click
 from colosseum.cli.common import json_option, opened, say, table, tracked
 
 if TYPE_CHECKING:
+    from colosseum.games.sokoban.leveltext import LevelText
     from colosseum.games.sokoban.proving import Verdict
 
 MAX_FILE_BYTES = 16 * 2**20
@@ -46,21 +47,26 @@ def import_pack(file: BinaryIO, name: str | None) -> None:
     """Add the solvable levels of FILE (- for standard input) as a pack."""
     from colosseum.services import packs
 
-    with opened() as arena:
-        with arena.database.read() as sql:
-            name = packs.require_new(sql, name or Path(file.name).stem)
-        solved, skipped = [], 0
+    imported = skipped = 0
+
+    def solved() -> Iterator["Verdict"]:
+        nonlocal imported, skipped
         for verdict in _verdicts(file):
             if verdict.solution:
-                solved.append(verdict)
+                if not imported:
+                    say(f"Importing from {_name(verdict)} on.", err=True)
+                imported += 1
+                yield verdict
             else:
                 skipped += 1
                 cause = verdict.problem or f"line {verdict.entry.line}: it is already solved"
                 say(f"Skipped {_name(verdict)}: {cause}", err=True)
-        if not solved:
+        if not imported:
             raise click.ClickException("No level could be imported.")
-        packs.add(arena, name, solved)
-    say(f"Pack {name}: {len(solved)} imported, {skipped} skipped. Play at /practice?pack={name}")
+
+    with opened() as arena:
+        name = packs.add(arena, name or Path(file.name).stem, solved())
+    say(f"Pack {name}: {imported} imported, {skipped} skipped. Play at /practice?pack={name}")
 
 
 @levels.command("list")
@@ -87,19 +93,21 @@ def _verdicts(file: BinaryIO) -> Iterator["Verdict"]:
     from colosseum.games.sokoban.levels import read_levels
     from colosseum.games.sokoban.proving import prove
 
-    entries = list(read_levels(_text(file)))
-    if not entries:
+    text, entry = _text(file), None
+    entries, lines = read_levels(text), text.count_lines()
+    for entry in tracked(entries, lines, "Proving, at line", lambda each: each.line):
+        yield prove(entry)
+    if entry is None:
         raise click.ClickException("The file holds no Sokoban board (rows of # @ $ and .).")
-    return map(prove, tracked(entries, len(entries), "Proving"))
 
 
-def _text(file: BinaryIO) -> str:
-    from bs4.dammit import UnicodeDammit
+def _text(file: BinaryIO) -> "LevelText":
+    from colosseum.games.sokoban.leveltext import LevelText
 
     data = file.read(MAX_FILE_BYTES + 1)
     if len(data) > MAX_FILE_BYTES:
         raise click.ClickException(f"The file is over {MAX_FILE_BYTES >> 20} MB. Split it.")
-    return UnicodeDammit(data, user_encodings=["utf-8", "windows-1252"]).unicode_markup or ""
+    return LevelText.decode(data)
 
 
 def _name(verdict: "Verdict") -> str:

@@ -1,20 +1,29 @@
 """Named packs of imported levels."""
 
+import json
 import re
+import tempfile
+import time
 import zlib
 from collections.abc import Iterable
+from contextlib import AbstractContextManager
+from itertools import islice
 from sqlite3 import Connection
+from typing import IO
 
 from colosseum.errors import Refusal, quoted
 from colosseum.games.sokoban.game import SOKOBAN, layout_of
 from colosseum.games.sokoban.proving import Verdict
 from colosseum.services.arena import Arena
 from colosseum.store import packs, puzzles
+from colosseum.store.folder import Folder
 from colosseum.store.packs import PackLevel
 from colosseum.store.puzzles import StoredPuzzle
 from colosseum.text import one_line
 
 SUITE_NAMES = ("quick", "standard")
+BATCH = 500  # Levels to a transaction, which keeps the write lock brief.
+_PAUSE = 0.015  # Seconds between transactions: longer than a waiting writer sleeps.
 
 
 def pack_name(written: str) -> str:
@@ -31,28 +40,76 @@ def require_new(sql: Connection, written: str) -> str:
     return name
 
 
-def add(arena: Arena, written: str, solved: Iterable[Verdict]) -> None:
-    """Levels keep the numbers that they had in their file."""
-    with arena.database.write() as sql:
+def add(arena: Arena, written: str, solved: Iterable[Verdict]) -> str:
+    """Add a pack, whole or not at all, and return its name. Levels keep their file's numbers.
+
+    They wait on disk until the last is proven, and are then stored out of sight, in batches.
+    """
+    with arena.database.read() as sql:
         name = require_new(sql, written)
-        for entry, _, solution, _ in solved:
-            assert entry.level and solution
-            layout = layout_of(entry.level, solution)
-            title, author = one_line(entry.title)[:100], one_line(entry.author)[:100]
-            source = {"pack": name, "level": entry.number, "title": title, "author": author}
-            # A pack of the same name may have been removed while runs still hold its puzzles.
-            key = (
-                f"practice/pack/{name}/{entry.number}/{zlib.crc32(repr((layout, source)).encode())}"
-            )
-            stored = StoredPuzzle(SOKOBAN.name, source, layout)
-            puzzle_id = puzzles.add(sql, key, SOKOBAN.version, stored)
-            packs.add(sql, name, PackLevel(entry.number, title, author, len(solution), puzzle_id))
+    with tempfile.TemporaryFile("w+", dir=arena.settings.data) as waiting:
+        waiting.writelines(f"{_record(name, verdict)}\n" for verdict in solved)
+        waiting.seek(0)
+        with _turn(arena):
+            _sweep(arena)
+            try:
+                _store(arena, name, waiting)
+            except BaseException:
+                _sweep(arena)
+                raise
+    return name
 
 
 def remove(arena: Arena, written: str) -> None:
+    with _turn(arena):
+        with arena.database.write() as sql:
+            levels(sql, written, limit=1)
+            packs.hide(sql, pack_name(written))
+        _sweep(arena)
+
+
+def _turn(arena: Arena) -> AbstractContextManager[None]:
+    """One command changes packs at a time, so any other's hidden pack is a leftover."""
+    return Folder(arena.settings.data).turn("packs")
+
+
+def _record(name: str, verdict: Verdict) -> str:
+    """The key, source and layout of the level's puzzle, as a line of JSON."""
+    entry = verdict.entry
+    assert entry.level and verdict.solution
+    layout = layout_of(entry.level, verdict.solution)
+    title, author = one_line(entry.title)[:100], one_line(entry.author)[:100]
+    source = {"pack": name, "level": entry.number, "title": title, "author": author}
+    # A pack of the same name may have been removed while runs still hold its puzzles.
+    key = f"practice/pack/{name}/{entry.number}/{zlib.crc32(repr((layout, source)).encode())}"
+    return json.dumps([key, source, layout])
+
+
+def _store(arena: Arena, name: str, records: IO[str]) -> None:
+    with arena.database.read() as sql:
+        require_new(sql, name)  # Another import may have taken the name meanwhile.
+    while batch := list(map(json.loads, islice(records, BATCH))):
+        with arena.database.write() as sql:
+            for key, source, layout in batch:
+                stored = StoredPuzzle(SOKOBAN.name, source, layout)
+                puzzle_id = puzzles.add(sql, key, SOKOBAN.version, stored)
+                facts = source["level"], source["title"], source["author"], len(layout["solution"])
+                packs.add(sql, name, PackLevel(*facts, puzzle_id))
+            packs.hide(sql, name)
+        time.sleep(_PAUSE)
     with arena.database.write() as sql:
-        levels(sql, written, limit=1)
-        packs.remove(sql, pack_name(written))
+        packs.reveal(sql, name)
+
+
+def _sweep(arena: Arena) -> None:
+    """Delete hidden packs, a killed command's too. Their puzzles are pruned with practice."""
+    with arena.database.read() as sql:
+        hidden = packs.hidden(sql)
+    for name, rows in hidden.items():
+        for _ in range(0, rows, BATCH):
+            with arena.database.write() as sql:
+                packs.remove_last(sql, name, BATCH)
+            time.sleep(_PAUSE)
 
 
 def levels(sql: Connection, written: str, after: int = 0, limit: int = -1) -> list[PackLevel]:

@@ -1,9 +1,16 @@
 import json
+import subprocess
+import time
+from types import SimpleNamespace
 
 import pytest
 
+from colosseum.services import packs
 from tests.support.cli import colosseum
+from tests.support.memory import peak_mb
+from tests.support.server import BIN, environment
 
+TINY = "#####\n#@$.#\n#####\n\n"
 FILE = """\
 ; Crème brûlée
 #####
@@ -69,3 +76,66 @@ def test_an_imported_pack_is_playable_and_keeps_its_numbers(arena, nova, tmp_pat
     colosseum(arena.folder, "levels", "remove", "my-pack")
     assert nova.state(mode="practice", pack="my-pack")["error"] == "unknown_pack"
     assert nova.state(run_id=state["run_id"])["status"] == "solved"
+
+
+@pytest.mark.parametrize("command", [["solve"], ["levels", "import"]], ids=" ".join)
+def test_the_largest_file_starts_in_little_memory(arena, tmp_path, command):
+    (file := tmp_path / "many.xsb").write_text("; A😀\n" + TINY * (2**24 // len(TINY) - 1))
+    with subprocess.Popen(
+        [BIN / "colosseum", *command, file],
+        env=environment(arena.folder),
+        stdout=subprocess.PIPE,
+        stderr=subprocess.STDOUT,
+    ) as process:
+        try:
+            assert "Level 1 (A😀)" in process.stdout.readline().decode()
+            assert peak_mb(process.pid) < 150
+        finally:
+            process.kill()
+
+
+def import_five(arena, monkeypatch, between_batches, status=0):
+    monkeypatch.setattr(packs, "BATCH", 2)
+    monkeypatch.setattr(packs, "time", SimpleNamespace(sleep=lambda _: between_batches()))
+    colosseum(arena.folder, "levels", "import", "-", "--name=five", stdin=TINY * 5, status=status)
+
+
+def interrupt_once():
+    answers = [KeyboardInterrupt]
+
+    def interrupt():
+        if answers:
+            raise answers.pop()
+
+    return interrupt
+
+
+def test_play_goes_on_during_an_import_and_the_pack_appears_whole(arena, nova, monkeypatch):
+    seen = []
+
+    def play():
+        assert "run_id" in nova.state(mode="practice", tier=1, seed=f"s{len(seen)}")
+        assert "five" not in colosseum(arena.folder, "levels", "list").stdout
+        seen.append(nova.state(mode="practice", pack="five")["error"])
+
+    import_five(arena, monkeypatch, play)
+    assert seen == ["unknown_pack"] * 3
+    assert arena.sql("SELECT number FROM pack_levels") == [(n,) for n in range(1, 6)]
+    monkeypatch.setattr(packs, "time", time)
+    colosseum(arena.folder, "levels", "remove", "five")
+    assert arena.sql("SELECT * FROM pack_levels") == []
+
+
+def test_an_interrupted_import_leaves_no_level(arena, monkeypatch):
+    import_five(arena, monkeypatch, interrupt_once(), status=1)
+    assert arena.sql("SELECT * FROM pack_levels") == []
+
+
+def test_what_a_killed_import_left_is_hidden_and_then_replaced(arena, nova, monkeypatch):
+    with monkeypatch.context() as killed:
+        killed.setattr(packs, "_sweep", lambda _: None)
+        import_five(arena, killed, interrupt_once(), status=1)
+    assert arena.sql("SELECT * FROM pack_levels")
+    assert nova.state(mode="practice", pack="five")["error"] == "unknown_pack"
+    colosseum(arena.folder, "levels", "import", "-", "--name=five", stdin=TINY)
+    assert arena.sql("SELECT number FROM pack_levels") == [(1,)]

@@ -1,9 +1,12 @@
+import tracemalloc
+
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from colosseum.games.sokoban.distances import solve
 from colosseum.games.sokoban.levels import read_levels
+from colosseum.games.sokoban.leveltext import EXCERPT, LevelText
 from tests.games.reference import shared_levels
 
 BOARD = "####\n#  ####\n#@$ . #\n# *   #\n#######"
@@ -175,3 +178,49 @@ def test_public_collections_are_read_whole(file, count, first):
     entries = list(read_levels(shared_levels(file)))
     assert [entry.title.split()[0] for entry in entries] == [str(first + n) for n in range(count)]
     assert all(entry.level for entry in entries)
+
+
+@pytest.mark.parametrize(
+    "filler",
+    [f"{BOARD}\n\n", "x", "#", "5#|", "\n", "\r", "#\n", "5#\n", "See issue #12.\n", "Comment:\n"],
+)
+def test_a_long_file_takes_little_more_memory_than_its_size(filler):
+    raw = f"Title: 😀\n{BOARD}\n\n{filler * (2**21 // len(filler))}".encode()
+    LevelText.decode(b"")  # Loads its library.
+    tracemalloc.start()
+    try:
+        first = next(read_levels(LevelText.decode(raw)))
+        _, peak = tracemalloc.get_traced_memory()
+    finally:
+        tracemalloc.stop()
+    assert (first.title, grid(first)) == ("😀", GRID)
+    assert peak < 3 * len(raw)
+
+
+@pytest.mark.parametrize(
+    "filler",
+    ["Solution\n" + "lurd\n" * EXCERPT, "Comment:\n" + f"{BOARD}\n" * 9000 + "Comment-End:\n"],
+    ids=["solution", "comment"],
+)
+def test_long_notes_lose_no_title_and_no_line_number(filler):
+    level = f"{BOARD}\nTitle: {{}}\n{filler}\n"
+    entries = read_levels("Author: Zoë\n\n" + level.format("A") + level.format("B"))
+    expected = [("A", "Zoë", 3), ("B", "Zoë", 3 + level.count("\n"))]
+    assert [(entry.title, entry.author, entry.line) for entry in entries] == expected
+
+
+def test_the_last_board_is_found_behind_long_notes():
+    board = f"{BOARD}\n\nTitle: {{}}\n\n"
+    text = "Author: Zoë\n\n" + board.format("A") + board.format("B") + "Notes.\n" * EXCERPT
+    assert [entry.title for entry in read_levels(text)] == ["A", "B"]
+
+
+@pytest.mark.parametrize("ending", ["\r\n", "\r\r\n", "\r"])
+def test_a_line_ending_may_be_split_between_pieces(ending):
+    assert grid(only(LevelText(iter(BOARD.replace("\n", ending))))) == GRID
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-16", "cp1252"])
+def test_the_end_of_a_long_file_decides_its_encoding_too(encoding):
+    raw = ("\n" * (8 * EXCERPT - 4) + f"Crème\n{BOARD}").encode(encoding)
+    assert only(LevelText.decode(raw)).title == "Crème"

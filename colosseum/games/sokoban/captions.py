@@ -1,7 +1,7 @@
 """Finds each board's title and author in the text that a level file has around its boards."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from itertools import groupby
 
@@ -32,17 +32,22 @@ class _Notes:
         return " ".join(label + names[:1])
 
 
-def attributions(gaps: Sequence[Sequence[str]]) -> Iterator[tuple[str, str]]:
-    """Each board's title and author, from the lines before, between and after the boards."""
-    header, footer = _read(gaps[0]), _read(gaps[-1])
-    fields_lead = bool(header.fields) and not footer.fields
-    before = _heading(gaps[0])
-    for number, gap in enumerate(gaps[1:], 2):
-        after, upcoming = (footer, footer) if number == len(gaps) else _divide(gap, fields_lead)
+class Captions:
+    """Follows a file from board to board. `footer` finds the lines after its last one."""
+
+    def __init__(self, header: Sequence[str], footer: Callable[[], Sequence[str]]) -> None:
+        fields = _read(header).fields
+        self._author = fields.get("author", "")
+        self._fields_lead = bool(fields) and not _read(footer()).fields
+        self._before = _heading(header)
+
+    def credit(self, gap: Sequence[str], is_last: bool) -> tuple[str, str]:
+        """Return the next board's title and author, given the lines that follow it."""
+        before = self._before
+        after, self._before = (_read(gap), _Notes()) if is_last else _divide(gap, self._fields_lead)
         fields = before.fields | after.fields
         title = fields.get("title") or before.caption() or after.caption()
-        yield title, fields.get("author") or header.fields.get("author", "")
-        before = upcoming
+        return title, fields.get("author") or self._author
 
 
 def _heading(header: Sequence[str]) -> _Notes:

@@ -3,18 +3,29 @@
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass
-from itertools import groupby
+from itertools import chain, pairwise
 
 from colosseum.games.sokoban.board import Level
-from colosseum.games.sokoban.captions import attributions
+from colosseum.games.sokoban.captions import Captions
+from colosseum.games.sokoban.leveltext import EXCERPT, LevelText
 from colosseum.games.sokoban.xsb import BadBoard, BoardTooLarge, has_only_symbols, parse_board
 
-_LINE_BREAK = re.compile(r"\r{0,2}\n|\r")
-_COMMENT_START = re.compile(r"\s*comments?\s*:", re.IGNORECASE)
-_COMMENT_END = re.compile(r"\s*comments?[-_ ]?end\b", re.IGNORECASE)
 # Two letters running that are not SOK's pieces, or a heading such as "## 12".
 _PROSE = re.compile(r"[^\W\d_pPbB]{2}|^\s*#+ \d+$")
-_PIECE_OR_RUN = re.compile(r"[@+$*pPbB|]|[0-9][#(]")
+_PIECE_OR_RUN = re.compile(rb"[@+$*pPbB|]|[0-9][#(]")
+
+# Short cuts past millions of lines, which never change what the rules below decide.
+_SIGN = re.compile(rb"[#@$*]")  # Every row has one.
+# A line with a sign and no prose, and then a piece or two more such lines.
+_MIGHT_START_BOARD = re.compile(
+    rb"""\n (?=%(sign)b) (?![^\n;]*?[ac-oq-zAC-OQ-Z]{2}) (?!\#++[ ][0-9]++\n)
+    (?: %(piece)b | .*+\n (?=%(sign)b) (?: %(piece)b | .*+\n %(sign)b ) )"""
+    % {b"sign": rb"[^\n;#@$*]*+[#@$*]", b"piece": rb"[^\n;@+$*pPbB|0-9]*+[^\n;]"},
+    re.VERBOSE,
+)
+_END_OF_PLAIN_ROWS = re.compile(
+    rb"\n(?![-_ .+|()0-9]*+[#@$*](?:[-_ .+#@$*]*+|[-_ .+#@$*|()0-9]*+(?<![0-9 ]))\n)"
+)
 
 
 @dataclass(frozen=True)
@@ -30,44 +41,86 @@ class Entry:
     too_large: bool = False
 
 
-def read_levels(text: str) -> Iterator[Entry]:
-    """Every board in `text`. A malformed one keeps its number and does not stop the rest."""
-    lines = _without_comment_blocks([line.rstrip() for line in _LINE_BREAK.split(text)])
-    rows = [line.partition(";")[0].rstrip() for line in lines]
-    boards = list(_find_boards(rows))
-    edges = [0, *(edge for board in boards for edge in (board.start, board.stop)), len(lines)]
-    gaps = [lines[start:stop] for start, stop in zip(edges[::2], edges[1::2], strict=True)]
-    credited = zip(boards, attributions(gaps), strict=True)
-    for number, (board, (title, author)) in enumerate(credited, 1):
-        line = board.start + 1
+def read_levels(source: str | LevelText) -> Iterator[Entry]:
+    """Every board, each read when it is asked for. A malformed one does not stop the rest."""
+    text = LevelText([source]) if isinstance(source, str) else source
+    end = len(text.data)
+    boards = _find_boards(text, 1, end)
+    if (first := next(boards, None)) is None:
+        return
+    captions = Captions(text.lines(1, first.start), lambda: _footer(text))
+    line = 1 + text.count_lines(1, first.start)
+    neighbours = pairwise(chain([first], boards, [range(end, end)]))
+    for number, (board, following) in enumerate(neighbours, 1):
+        gap = text.lines(board.stop, following.start)
+        title, author = captions.credit(gap, is_last=not following)
         try:
-            entry = Entry(number, line, title, author, parse_board(rows[board], line))
+            entry = Entry(number, line, title, author, _parse(text, board, line))
         except BadBoard as error:
             too_large = isinstance(error, BoardTooLarge)
             entry = Entry(number, line, title, author, None, str(error), too_large)
         yield entry
+        line += text.count_lines(board.start, following.start)
 
 
-def _without_comment_blocks(lines: list[str]) -> list[str]:
-    """Comments may hold anything, even boards. They shrink to a bare `;` to keep line numbers."""
-    kept = [";" if line.startswith("::") else line for line in lines]
-    start = None
-    for index, line in enumerate(lines):
-        if _COMMENT_START.match(line):
-            start = index
-        elif _COMMENT_END.match(line):
-            first = index if start is None else start
-            kept[first : index + 1] = [";"] * (index + 1 - first)
-            start = None
-    return kept
+def _parse(text: LevelText, board: range, line: int) -> Level:
+    if len(board) > EXCERPT:
+        raise BoardTooLarge(line)
+    return parse_board(list(map(_row, text.lines(board.start, board.stop))), line)
 
 
-def _find_boards(rows: list[str]) -> Iterator[slice]:
-    for is_run, run in groupby(range(len(rows)), lambda index: _could_be_row(rows[index])):
-        drawn = [index for index in run if is_run and not _PROSE.search(rows[index])]
-        # Prose at either end is a heading. In the middle it is a typo, and gets reported.
-        if drawn and _is_board([rows[index] for index in drawn]):
-            yield slice(drawn[0], drawn[-1] + 1)
+def _footer(text: LevelText) -> list[str]:
+    """The lines after the last board, which is sought from the end in overlapping windows."""
+    data = text.data
+    for reach in range(len(data), 0, -EXCERPT):
+        stop = data.rfind(b"\n", 0, reach) + 1
+        start = data.find(b"\n", max(0, reach - 2 * EXCERPT), reach) + 1
+        if start and (boards := list(_find_boards(text, start, stop))):
+            return text.lines(boards[-1].stop, len(data))
+    return []
+
+
+def _find_boards(text: LevelText, start: int, stop: int) -> Iterator[range]:
+    data = text.data
+    while sign := _SIGN.search(data, start, stop):
+        hint = _MIGHT_START_BOARD.search(data, data.rfind(b"\n", 0, sign.start()), stop)
+        if not hint:
+            return
+        board, start = _read_run(text, hint.start() + 1, stop)
+        if board:
+            yield board
+
+
+def _read_run(text: LevelText, start: int, stop: int) -> tuple[range | None, int]:
+    """Follow rows from `start` until they end. Return their board, if any, and where to go on."""
+    data, first, last = text.data, 0, 0
+    rows, has_wall, has_piece = 0, False, False
+    while start < stop:
+        plain = _END_OF_PLAIN_ROWS.search(data, start - 1, stop)
+        assert plain  # The last line feed matches.
+        drawn: bytes | bytearray
+        if plain.end() > start:
+            after = plain.end()
+            drawn = data[start : min(after - 1, start + EXCERPT)]
+        else:
+            after = data.index(b"\n", start) + 1
+            row = _row(text.line(start, after))
+            if not _could_be_row(row):
+                start = after
+                break
+            # Prose at either end is a heading. In the middle it is a typo, and gets reported.
+            drawn = b"" if _PROSE.search(row) else row.encode()
+        if drawn:
+            first, last, rows = first or start, after, rows + drawn.count(b"\n") + 1
+            has_wall = has_wall or b"#" in drawn
+            has_piece = has_piece or bool(_PIECE_OR_RUN.search(drawn))
+        start = after
+    # Rules and banners are drawn with `#` too, but they are thin and hold no pieces.
+    return range(first, last) if has_wall and (rows > 2 or has_piece) else None, start
+
+
+def _row(line: str) -> str:
+    return line.partition(";")[0].rstrip()
 
 
 def _could_be_row(row: str) -> bool:
@@ -77,9 +130,3 @@ def _could_be_row(row: str) -> bool:
         return any(symbol in text for symbol in "#@$*")
     is_framed = text.startswith("#") and text.endswith("#")
     return text.count("#") > 1 and (is_framed or not _PROSE.search(text))
-
-
-def _is_board(rows: list[str]) -> bool:
-    """Rules and banners are drawn with `#` too, but they are thin and hold no pieces."""
-    text = "\n".join(rows)
-    return "#" in text and (len(rows) > 2 or bool(_PIECE_OR_RUN.search(text)))
