@@ -7,11 +7,13 @@ from contextlib import closing
 from pathlib import Path
 
 from benchmarks.load import arena_server
+from colosseum.cli.levels import MAX_FILE_BYTES
 from colosseum.config import Settings
 from colosseum.evals import players, runner, suites
 from colosseum.evals.plan import Plan
 from colosseum.games.sokoban.generate import generate
 from colosseum.services.opening import open_arena
+from tests.support import memory
 from tests.support.provider import FakeProvider
 from tests.support.server import BIN, environment
 
@@ -68,6 +70,35 @@ def evaluations(folder: Path) -> None:
         print(f"The same, whole command: {one:.1f} s, 16 at once {many:.2f} s: {one / many:.1f}×")
 
 
+def large_files(folder: Path, file: Path) -> None:
+    hall = "\n".join(memory.HALL).translate(_XSB)
+    for shape, board in (("tiny", "#####\n#@$.#\n#####\n\n"), ("50×50", f"{hall}\n\n")):
+        file.write_text(board * (MAX_FILE_BYTES // len(board)))
+        for command in ("solve", "levels import"):
+            began = time.perf_counter()
+            with subprocess.Popen(
+                [BIN / "colosseum", *command.split(), file],
+                env=environment(folder),
+                stdout=subprocess.PIPE,
+                stderr=subprocess.STDOUT,
+            ) as process:
+                assert process.stdout and b"Level 1" in process.stdout.readline()
+                first, peak = time.perf_counter() - began, memory.peak_mb(process.pid)
+                process.kill()
+            print(f"{command}, 16 MB of {shape} levels: first result {first:.2f} s, {peak:.0f} MB")
+
+
+def animations() -> None:
+    for name, call in (
+        ("398 steps on 50×50", "sokoban_gif(398)"),
+        ("64,000 steps on 50×50", "sokoban_gif(64_000)"),
+        ("50 shells", "artillery_gif()"),
+    ):
+        began = time.perf_counter()
+        peak = memory.peak_mb_of(call)
+        print(f"A GIF of {name}, with start-up: {time.perf_counter() - began:.2f} s, {peak:.0f} MB")
+
+
 def measure(scratch: Path) -> None:
     folder = scratch / "0"
     print(f"--help: {statistics.median(seconds(folder, '--help') for _ in range(5)):.2f} s")
@@ -88,4 +119,6 @@ def measure(scratch: Path) -> None:
             f" compare {compared:.2f} s, export {exported:.2f} s",
             flush=True,
         )
+    large_files(folder, scratch / "large.xsb")
+    animations()
     evaluations(folder)
