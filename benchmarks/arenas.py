@@ -10,11 +10,14 @@ from colosseum.clock import add_days
 from colosseum.config import Settings
 from colosseum.games.sokoban import rules
 from colosseum.games.sokoban.game import SOKOBAN
-from colosseum.services import agents, days, keys, people, plays, puzzles, ranked, standings
+from colosseum.services import days
+from colosseum.services.accounts import agents, keys, people
+from colosseum.services.admin.opening import open_arena
 from colosseum.services.arena import Arena, Caller
 from colosseum.services.modes import BOARDS, DAILY
-from colosseum.services.opening import open_arena
-from colosseum.store import ladders, players, rows
+from colosseum.services.play import attempts, plays, puzzles
+from colosseum.services.ranking import standings
+from colosseum.store import players, rankings, rows
 from colosseum.store.runs import Run
 
 
@@ -36,10 +39,12 @@ def with_players(folder: Path, tier: int, agent_count: int, people_count: int = 
         )
         field = Field(puzzle.content.solution.lower(), puzzle.id, [], [])
         for name in (f"agent-{number}" for number in range(agent_count)):
-            field.agents.append((name, agents.register(Caller(arena), agents.Application(name))[0]))
+            field.agents.append(
+                (name, agents.register(Caller(arena), agents.Registration(name))[0])
+            )
         for _ in range(people_count):
             person = Caller(arena, key=people.join(Caller(arena)), kind="human")
-            field.people.append((ranked.open_run(person, DAILY).run.id, person.key))
+            field.people.append((attempts.current_or_new(person, DAILY).run.id, person.key))
     return field
 
 
@@ -84,7 +89,7 @@ def _play_day(arena: Arena, day: str, playing: set[players.Player], chance: rand
             run |= plays.state_columns(puzzle, state, run["moved_at"] - began)
             stored = Run(id=rows.insert(sql, "runs", **run), **run)
             found.append(standings.of_day(player, board, day, [stored]))
-        ladders.replace(sql, ladders.Ladder(DAILY.name, day, "agent"), found)
+        rankings.replace(sql, rankings.Ranking(DAILY.name, day, "agent"), found)
 
 
 def _ending(puzzle: puzzles.Puzzle, detours: int) -> tuple[str, rules.State]:

@@ -12,7 +12,7 @@ from colosseum.config import Settings
 from colosseum.evals import players, runner, suites
 from colosseum.evals.plan import Plan
 from colosseum.games.sokoban.generate import generate
-from colosseum.services.opening import open_arena
+from colosseum.services.admin.opening import open_arena
 from tests.support import memory
 from tests.support.provider import FakeProvider
 from tests.support.server import BIN, environment

@@ -11,8 +11,8 @@ from benchmarks.commands import seconds
 from benchmarks.load import arena_server, request, run
 from colosseum.clock import add_days
 from colosseum.config import Settings
-from colosseum.services import standings
-from colosseum.services.opening import open_arena
+from colosseum.services.admin.opening import open_arena
+from colosseum.services.ranking import standings
 
 AGENTS, SIZES = 50_000, (100_000, 1_000_000)
 # {n} is a random agent that has played today, so nothing is answered from a warm corner.

@@ -4,7 +4,7 @@ import subprocess
 import pytest
 from hypothesis import settings
 
-from colosseum.services.opening import create_if_absent
+from colosseum.services.admin.opening import create_if_absent
 from colosseum.store.folder import Folder
 from tests.support.local import LocalArena
 from tests.support.provider import FakeProvider

@@ -6,8 +6,8 @@ import sys
 import pytest
 
 from colosseum.cli import main
-from colosseum.services import limits
-from colosseum.wire.catalogue import OPERATIONS, TOOLBOXES
+from colosseum.services.accounts import limits
+from colosseum.wire.registry import OPERATIONS, TOOLBOXES
 from tests.support.client import ROOT
 from tests.support.server import Server, environment
 

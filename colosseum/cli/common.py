@@ -13,8 +13,8 @@ import click
 from colosseum.text import one_line
 
 if TYPE_CHECKING:
+    from colosseum.services.admin.operator import Operator
     from colosseum.services.arena import Arena
-    from colosseum.services.operator import Operator
 
 T = TypeVar("T")
 _REPORT_SECONDS = 1.0
@@ -24,8 +24,8 @@ json_option = click.option("--json", "as_json", is_flag=True, help="Print JSON."
 @contextmanager
 def opened(create: bool = False) -> Iterator["Arena"]:
     from colosseum.config import read_settings
+    from colosseum.services.admin.opening import open_arena
     from colosseum.services.days import settle_zone
-    from colosseum.services.opening import open_arena
 
     with closing(open_arena(read_settings(), create)) as arena:
         settle_zone(arena)
@@ -34,7 +34,7 @@ def opened(create: bool = False) -> Iterator["Arena"]:
 
 @contextmanager
 def operator(reason: str = "") -> Iterator["Operator"]:
-    from colosseum.services.operator import Operator
+    from colosseum.services.admin.operator import Operator
 
     with opened() as arena:
         yield Operator(arena, os.environ.get("SUDO_USER") or getpass.getuser(), reason)

@@ -14,8 +14,8 @@ from colosseum.cli.common import say, tracked
 def demo(folder: Path, days: int) -> None:
     """Fill a new data FOLDER (default ./demo) with a month of labelled bot runs."""
     from colosseum.config import Settings, read_settings
-    from colosseum.services.demo import fill
-    from colosseum.services.opening import open_arena
+    from colosseum.services.admin.demo import fill
+    from colosseum.services.admin.opening import open_arena
 
     if folder.exists() and any(folder.iterdir()):
         raise click.ClickException(f"{folder} is not empty. The demo needs a folder of its own.")

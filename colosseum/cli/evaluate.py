@@ -121,7 +121,7 @@ def evaluate(
 def _new_plan(given: dict[str, Any]) -> "Plan":
     from colosseum.evals.plan import Plan
     from colosseum.evals.players import BOTS
-    from colosseum.services.packs import pack_name
+    from colosseum.services.play.packs import pack_name
     from colosseum.text import one_line
 
     if bool(given.get("model")) == bool(given.get("bot")):

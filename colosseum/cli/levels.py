@@ -45,7 +45,7 @@ def levels() -> None:
 @click.option("--name", help="The pack's name. By default, the file's.")
 def import_pack(file: BinaryIO, name: str | None) -> None:
     """Add the solvable levels of FILE (- for standard input) as a pack."""
-    from colosseum.services import packs
+    from colosseum.services.play import packs
 
     imported = skipped = 0
 
@@ -82,7 +82,7 @@ def list_packs() -> None:
 @click.argument("name")
 def remove(name: str) -> None:
     """Remove a pack. Runs and evaluations of its levels stay."""
-    from colosseum.services import packs
+    from colosseum.services.play import packs
 
     with opened() as arena:
         packs.remove(arena, name)

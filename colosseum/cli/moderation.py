@@ -17,7 +17,7 @@ def player() -> None:
 @name_argument
 def show(name: str) -> None:
     """Show a player and their latest ranked runs."""
-    from colosseum.services import agents
+    from colosseum.services.accounts import agents
     from colosseum.services.modes import MODES
     from colosseum.store import runs
 

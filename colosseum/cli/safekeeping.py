@@ -16,7 +16,7 @@ _MOST_SHOWN = 100
 def backup(file: Path) -> None:
     """Write the database and the secret to FILE. Safe while the arena is running."""
     from colosseum.config import read_settings
-    from colosseum.services.opening import occupy_as_it_is
+    from colosseum.services.admin.opening import occupy_as_it_is
     from colosseum.store import backup as backups
     from colosseum.store.folder import Folder
 
@@ -31,8 +31,8 @@ def backup(file: Path) -> None:
 def restore(file: Path) -> None:
     """Replace a stopped arena's data with the backup FILE, keeping what was there."""
     from colosseum.config import read_settings
+    from colosseum.services.admin.pairing import belong_together
     from colosseum.services.days import after_restore
-    from colosseum.services.pairing import belong_together
     from colosseum.store import backup as backups
     from colosseum.store.folder import Folder
 
@@ -46,7 +46,7 @@ def restore(file: Path) -> None:
 def verify(rebuild: bool) -> None:
     """Check the database, and work out every score and rank again from the actions."""
     from colosseum.evals import results
-    from colosseum.services import verification
+    from colosseum.services.admin import verification
 
     count = 0
     with opened() as arena:

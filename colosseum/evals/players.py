@@ -9,9 +9,9 @@ from colosseum.games.artillery import bots as gunners
 from colosseum.games.dice import Dice
 from colosseum.games.sokoban import rules
 from colosseum.games.sokoban.bots import greedy_moves, random_moves
-from colosseum.services import runs
 from colosseum.services.arena import Caller
-from colosseum.services.plays import Play
+from colosseum.services.play import actions
+from colosseum.services.play.plays import Play
 from colosseum.store.evaluations import Effort
 
 Player = Callable[[Caller, Play], Effort]
@@ -30,13 +30,13 @@ def bot_player(plan: Plan) -> Player:
             moves = greedy_moves(level, budget)
         else:
             moves = random_moves(level, budget, Dice("random bot", play.run.seed))
-        runs.act(caller, runs.Turn(plan.game, [*moves, rules.RESIGN], play.run.id))
+        actions.act(caller, actions.Turn(plan.game, [*moves, rules.RESIGN], play.run.id))
         return Effort()
 
     def artillery(caller: Caller, play: Play) -> Effort:
         bot, fields = gunners.BOTS[plan.bot or ""], play.puzzle.content
         shots = [shot for each in fields for shot in gunners.play(bot, each, play.state.physics)]
-        runs.act(caller, runs.Turn(plan.game, [str(shot.aim) for shot in shots], play.run.id))
+        actions.act(caller, actions.Turn(plan.game, [str(shot.aim) for shot in shots], play.run.id))
         return Effort()
 
     return sokoban if plan.game == "sokoban" else artillery
@@ -55,7 +55,7 @@ def model_player(plan: Plan, retries: int, timeout: float) -> Player:
         except ModelFailure as failure:
             ending = str(failure)
             if plan.game == "sokoban":
-                runs.act(caller, runs.Turn(plan.game, [rules.RESIGN], play.run.id))
+                actions.act(caller, actions.Turn(plan.game, [rules.RESIGN], play.run.id))
         except ProviderFailure as failure:
             error = str(failure)
         usage = talk.turns, talk.input_tokens, talk.output_tokens, talk.seconds

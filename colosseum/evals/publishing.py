@@ -9,7 +9,7 @@ from colosseum.evals.plan import Plan
 from colosseum.evals.players import BOTS, bot_player
 from colosseum.evals.results import Results
 from colosseum.games.protocol import Json
-from colosseum.services.operator import Operator
+from colosseum.services.admin.operator import Operator
 from colosseum.store import evaluations
 from colosseum.text import as_csv
 

@@ -15,9 +15,9 @@ from colosseum.evals.runner import score_of
 from colosseum.evals.statistics import Estimate
 from colosseum.games.artillery.rules import MAPS, SHELLS
 from colosseum.games.protocol import Json
-from colosseum.services import plays
 from colosseum.services.arena import Arena
-from colosseum.services.plays import Play
+from colosseum.services.play import plays
+from colosseum.services.play.plays import Play
 from colosseum.store import evaluations, players, runs
 from colosseum.store.evaluations import Episode, Evaluation
 

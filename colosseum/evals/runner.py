@@ -8,10 +8,11 @@ from colosseum.evals import prompts, suites
 from colosseum.evals.plan import Plan
 from colosseum.evals.players import Player
 from colosseum.games.sokoban import rules
-from colosseum.services import keys, plays, puzzles, runs
+from colosseum.services.accounts import keys
 from colosseum.services.arena import Arena, Caller
 from colosseum.services.modes import EVALUATION, GAMES
-from colosseum.services.plays import Play
+from colosseum.services.play import actions, plays, puzzles
+from colosseum.services.play.plays import Play
 from colosseum.store import evaluations, players
 from colosseum.store.evaluations import Episode, Evaluation, Task
 
@@ -49,7 +50,7 @@ def play(arena: Arena, evaluation: Evaluation, player: Player, concurrency: int)
             owner = keys.authenticate(sql, caller)
             start = plays.create(arena, sql, owner, puzzle, episode.seed, **columns)
         effort = player(caller, start)
-        end = runs.look(caller, plan.game, start.run.id)
+        end = actions.look(caller, plan.game, start.run.id)
         effort = effort._replace(ending=effort.ending or end.run.reason or end.run.status)
         score = None if effort.error else score_of(end)
         with arena.database.write() as sql:

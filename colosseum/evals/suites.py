@@ -6,10 +6,11 @@ from collections.abc import Sequence
 from colosseum.errors import Refusal
 from colosseum.games.artillery.game import ARTILLERY
 from colosseum.games.sokoban.tiers import TIERS
-from colosseum.services import packs, practice, puzzles
 from colosseum.services.arena import Arena, Caller
 from colosseum.services.modes import GAMES
-from colosseum.services.puzzles import Puzzle
+from colosseum.services.play import packs, puzzles
+from colosseum.services.play.puzzles import Puzzle
+from colosseum.services.sokoban import practice
 from colosseum.store.evaluations import Task
 
 DEFAULT_SEED = "v1"
@@ -51,6 +52,6 @@ def puzzle_of(arena: Arena, game: str, task: Task) -> Puzzle:
     if task.puzzle_id:
         return puzzles.get(arena, task.puzzle_id)
     if game != ARTILLERY.name:
-        return practice.of_ladder(Caller(arena), task.tier, task.seed)
+        return practice.of_tier(Caller(arena), task.tier, task.seed)
     key = f"{task.seed}/artillery"
     return puzzles.find_or_make(Caller(arena), key, ARTILLERY, {"seed": task.seed}, {})

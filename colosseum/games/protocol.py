@@ -19,7 +19,7 @@ class Outcome(NamedTuple):
 class Result(NamedTuple):
     """What a run puts on its day's board."""
 
-    merit: int  # Never negative. Lower ranks higher; the earlier finish breaks a tie.
+    sort_key: int  # Never negative. Lower ranks higher; the earlier finish breaks a tie.
     points: float  # Added up by the standings over several days.
     ratio: float  # Averaged by them; 0 for a game that has no optimum.
     figures: Json  # The game's own columns on the board.

@@ -18,7 +18,7 @@ if TYPE_CHECKING:
     from limits.strategies import RateLimiter
 
     from colosseum.services.days import Calendar
-    from colosseum.services.puzzles import Puzzle
+    from colosseum.services.play.puzzles import Puzzle
 
 PUZZLE_CACHE_BYTES = 48 * 2**20
 

@@ -9,10 +9,11 @@ from zoneinfo import ZoneInfo
 
 from colosseum.clock import add_days, day_at, start_of
 from colosseum.errors import unless_unavailable
-from colosseum.services import retiring, standings
+from colosseum.services import retiring
 from colosseum.services.arena import Arena
+from colosseum.services.calendar import PATIENCE, Watch
 from colosseum.services.modes import MODES
-from colosseum.services.watch import PATIENCE, Watch
+from colosseum.services.ranking import standings
 from colosseum.store import facts, rate_counts, runs
 
 GRACE = 3600  # Seconds after midnight in which a started run may still be finished.

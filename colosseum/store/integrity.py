@@ -5,8 +5,8 @@ from collections.abc import Iterator
 from pathlib import Path
 from sqlite3 import Connection
 
-from colosseum.store import ladders, rows
-from colosseum.store.ladders import Ladder, Standing
+from colosseum.store import rankings, rows
+from colosseum.store.rankings import Ranking, Standing
 
 # SQLite's complaint about a damaged schema can quote bytes that are not text.
 READ_ERRORS = sqlite3.DatabaseError, UnicodeDecodeError
@@ -48,25 +48,25 @@ def player_ids(sql: Connection) -> list[int]:
 
 def standings_of(sql: Connection, player_id: int) -> set[Standing]:
     return set(
-        map(Standing._make, sql.execute(f"{ladders.SELECT} WHERE player_id = ?", (player_id,)))
+        map(Standing._make, sql.execute(f"{rankings.SELECT} WHERE player_id = ?", (player_id,)))
     )
 
 
-def every_ladder(sql: Connection) -> list[Ladder]:
+def every_ranking(sql: Connection) -> list[Ranking]:
     columns = "SELECT DISTINCT board, period, kind"
     return list(
-        map(Ladder._make, sql.execute(f"{columns} FROM standings UNION {columns} FROM rungs"))
+        map(Ranking._make, sql.execute(f"{columns} FROM standings UNION {columns} FROM buckets"))
     )
 
 
-def miscounted_ladders(sql: Connection) -> Iterator[Ladder]:
-    for ladder in every_ladder(sql):
-        rungs = f"SELECT place, size FROM rungs WHERE {ladders.ON_LADDER} ORDER BY place DESC"
-        below = f"SELECT count(*) FROM standings WHERE {ladders.ON_LADDER}"
+def miscounted_rankings(sql: Connection) -> Iterator[Ranking]:
+    for ranking in every_ranking(sql):
+        buckets = f"SELECT place, size FROM buckets WHERE {rankings.IN_RANKING} ORDER BY place DESC"
+        below = f"SELECT count(*) FROM standings WHERE {rankings.IN_RANKING}"
         below += " AND place >= ?4 AND place < ?5"
-        end = ladders.UNLISTED * 6
-        for place, size in [*sql.execute(rungs, ladder), (b"", 0)]:
-            if sql.execute(below, (*ladder, place, end)).fetchone()[0] != size:
-                yield ladder
+        end = rankings.UNLISTED * 6
+        for place, size in [*sql.execute(buckets, ranking), (b"", 0)]:
+            if sql.execute(below, (*ranking, place, end)).fetchone()[0] != size:
+                yield ranking
                 break
             end = place

@@ -119,6 +119,7 @@ class Run(Model):
     started_at: Mapped[float | None]
     moved_at: Mapped[float | None]
     mark: Mapped[str | None]  # withdrawn or voided
+    rules_version: Mapped[int] = mapped_column(server_default="1")  # The same as its puzzle's.
     note_bytes: Mapped[int] = mapped_column(server_default="0")
 
 
@@ -149,7 +150,7 @@ class PackLevel(Model):
 
 
 class Standing(Model):
-    """A player's place on one ladder. Rebuildable from the runs."""
+    """A player's place on one ranking. Rebuildable from the runs."""
 
     __tablename__ = "standings"
     __table_args__ = (
@@ -169,10 +170,10 @@ class Standing(Model):
     country_code: Mapped[str | None]
 
 
-class Rung(Model):
-    """How many standings lie from `place` up to the next rung. Rebuildable from the standings."""
+class Bucket(Model):
+    """How many standings lie from `place` up to the next bucket. Rebuildable from the standings."""
 
-    __tablename__ = "rungs"
+    __tablename__ = "buckets"
     __table_args__ = CLUSTERED
     board: Mapped[Key]
     period: Mapped[Key]

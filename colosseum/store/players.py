@@ -52,7 +52,7 @@ def update(sql: Connection, player_id: int, **values: Any) -> None:
 
 
 def delete(sql: Connection, player_id: int) -> None:
-    """With all that is theirs. Take them off the ladders first, or the rungs would miscount."""
+    """With all that is theirs. Take them off the rankings first, or the buckets would miscount."""
     sql.execute("DELETE FROM players WHERE id = ?", (player_id,))
 
 

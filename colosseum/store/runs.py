@@ -28,6 +28,7 @@ class Run(NamedTuple):
     started_at: float | None
     moved_at: float | None
     mark: str | None
+    rules_version: int = 1
     note_bytes: int = 0
 
     @property

@@ -1,11 +1,11 @@
-"""Reading ladders: pages of a board, a player's days, and sums over days."""
+"""Reading rankings: pages of a board, a player's days, and sums over days."""
 
 from sqlite3 import Connection
 from typing import NamedTuple
 
 from colosseum.store import rows
-from colosseum.store.ladders import ON_LADDER, SELECT, UNLISTED, Ladder, Standing
 from colosseum.store.players import Player
+from colosseum.store.rankings import IN_RANKING, SELECT, UNLISTED, Ranking, Standing
 from colosseum.store.runs import Run
 
 
@@ -53,15 +53,17 @@ def _matching(wanted: Filter) -> str:
         condition if value else f"?{number} IS NULL"
         for number, (condition, value) in enumerate(zip(conditions, wanted, strict=True), 5)
     ]
-    return f"FROM standings WHERE {ON_LADDER} AND place < ?4 AND {' AND '.join(chosen)}"
+    return f"FROM standings WHERE {IN_RANKING} AND place < ?4 AND {' AND '.join(chosen)}"
 
 
-def count(sql: Connection, ladder: Ladder, wanted: Filter) -> int:
-    return int(rows.scalar(sql, f"SELECT count(*) {_matching(wanted)}", *ladder, UNLISTED, *wanted))
+def count(sql: Connection, ranking: Ranking, wanted: Filter) -> int:
+    return int(
+        rows.scalar(sql, f"SELECT count(*) {_matching(wanted)}", *ranking, UNLISTED, *wanted)
+    )
 
 
 def page(
-    sql: Connection, ladder: Ladder, wanted: Filter, limit: int, offset: int
+    sql: Connection, ranking: Ranking, wanted: Filter, limit: int, offset: int
 ) -> list[tuple[Standing, Player, Run | None]]:
     """Paging happens on the index alone; only the page's own rows are joined."""
     tables = {"s": Standing, "p": Player, "r": Run}
@@ -72,7 +74,7 @@ def page(
         " CROSS JOIN standings s ON (s.player_id, s.board, s.period) = (page.player_id, ?1, ?2)"
         " CROSS JOIN players p ON p.id = s.player_id"
         " LEFT JOIN runs r ON r.id = s.run_id ORDER BY s.place",
-        (*ladder, UNLISTED, *wanted, limit, offset),
+        (*ranking, UNLISTED, *wanted, limit, offset),
     )
     a, b = len(Standing._fields), len(Standing._fields) + len(Player._fields)
     return [

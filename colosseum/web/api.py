@@ -5,8 +5,8 @@ from collections.abc import Callable
 from flask import Blueprint, Response
 
 from colosseum.web import context
-from colosseum.wire.catalogue import OPERATIONS
 from colosseum.wire.operation import Operation
+from colosseum.wire.registry import OPERATIONS
 
 
 def blueprint() -> Blueprint:

@@ -10,8 +10,8 @@ from flask import Blueprint, Request, Response
 from pydantic import Field
 
 from colosseum.errors import Refusal
-from colosseum.services import badges
-from colosseum.services.badges import Badge
+from colosseum.services.community import badges
+from colosseum.services.community.badges import Badge
 from colosseum.web import context
 from colosseum.wire.arguments import Arguments, BoardName, Lower, Period
 

@@ -14,7 +14,7 @@ from pydantic_core import from_json, to_json
 from werkzeug.exceptions import RequestEntityTooLarge
 
 from colosseum.errors import Refusal
-from colosseum.services import housekeeping
+from colosseum.services.admin import housekeeping
 from colosseum.services.arena import Arena, Caller
 from colosseum.store.rate_counts import STORAGE_URI
 

@@ -9,13 +9,14 @@ from colosseum.clock import Clock
 from colosseum.config import Settings, read_settings
 from colosseum.errors import unless_unavailable
 from colosseum.resources import resource
-from colosseum.services import days, puzzles
+from colosseum.services import days
+from colosseum.services.admin.opening import open_arena
 from colosseum.services.jobs import BackgroundJobs
-from colosseum.services.opening import open_arena
+from colosseum.services.play import puzzles
 from colosseum.store.models import db
 from colosseum.web import api, badges, errors, images, logs, mcp, meta, templating
 from colosseum.web.context import MAX_BODY, Site
-from colosseum.web.envelope import Envelope
+from colosseum.web.middleware import Middleware
 from colosseum.web.pages import site as pages
 
 
@@ -45,7 +46,7 @@ def create_app(settings: Settings | None = None, clock: Clock = time.time) -> Fl
     for blueprint in (*doors, badges.blueprint, images.blueprint, meta.blueprint):
         app.register_blueprint(blueprint)
 
-    app.wsgi_app = Envelope(app.wsgi_app, site)  # type: ignore[method-assign]
+    app.wsgi_app = Middleware(app.wsgi_app, site)  # type: ignore[method-assign]
     if hops := settings.proxy_hops:
         # Proxies append to X-Forwarded-For, but overwrite X-Forwarded-Proto.
         app.wsgi_app = ProxyFix(app.wsgi_app, x_for=hops, x_proto=1, x_host=0)  # type: ignore[method-assign]

@@ -2,9 +2,10 @@
 
 from flask import Blueprint, Response, request
 
-from colosseum.services import images, limits, replays
+from colosseum.services.accounts import limits
 from colosseum.services.arena import Caller
-from colosseum.services.replays import Replay
+from colosseum.services.play import images, replays
+from colosseum.services.play.replays import Replay
 from colosseum.web import context
 from colosseum.wire.arguments import Count
 from colosseum.wire.artillery.operations import MapArguments
@@ -21,7 +22,7 @@ class ImageLink(RunLink):
 def _open(run_id: str) -> tuple[Caller, Replay, ImageLink]:
     req = context.current()
     caller, link = context.anyone(req), ImageLink.read(context.values(req) | {"run_id": run_id})
-    replay = replays.open_run(caller, link.run_id, link.token)
+    replay = replays.find(caller, link.run_id, link.token)
     if not replay.public:  # An agent fetches its pictures by token, with no key.
         caller.player = caller.player or replay.play.player
     return caller, replay, link

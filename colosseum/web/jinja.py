@@ -4,7 +4,7 @@ from datetime import date
 
 from jinja2 import Environment
 
-from colosseum.services import names
+from colosseum.services.accounts import names
 from colosseum.services.modes import BOARDS
 from colosseum.web import charts, scenes
 from colosseum.wire.links import profile_path

@@ -9,7 +9,7 @@ from functools import lru_cache
 from urllib.parse import quote
 from wsgiref.types import WSGIEnvironment
 
-from colosseum.services.keys import KEY_PREFIX
+from colosseum.services.accounts.keys import KEY_PREFIX
 
 _TIME = "%Y-%m-%dT%H:%M:%S%z"
 _SECRETS = re.compile(rf"(\b(?:api_key|key|token|invite|code)=|{KEY_PREFIX})[^&\s'\"]+")

@@ -26,7 +26,7 @@ from colosseum.errors import Refusal, quoted
 from colosseum.games.protocol import Json
 from colosseum.services.arena import Caller
 from colosseum.web import context
-from colosseum.wire.catalogue import TOOLBOXES
+from colosseum.wire.registry import TOOLBOXES
 from colosseum.wire.tool import Tool, Toolbox
 
 _UNSTATED_VERSION = "2025-03-26"  # The last version without the header, and the only with batches.

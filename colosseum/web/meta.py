@@ -3,7 +3,7 @@
 from flask import Blueprint, Response, render_template
 
 from colosseum import __version__
-from colosseum.services import reports, stats
+from colosseum.services.community import reports, stats
 from colosseum.web import context
 from colosseum.wire import openapi
 from colosseum.wire.artillery import replies as artillery

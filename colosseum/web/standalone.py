@@ -6,9 +6,9 @@ from markupsafe import Markup
 from colosseum.evals import publishing
 from colosseum.evals.results import Results
 from colosseum.resources import resource
-from colosseum.services.replays import Replay
+from colosseum.services.play.replays import Replay
 from colosseum.text import printable
-from colosseum.web import jinja, reels
+from colosseum.web import jinja, timelines
 
 
 def render(report: Results) -> str:
@@ -17,7 +17,7 @@ def render(report: Results) -> str:
     html = environment.get_template("evals/standalone.html").render(
         report=report,
         summary=report.summary(),
-        reels={n: reels.of(Replay(play, {}, True)) for n, play in report.plays.items()},
+        timelines={n: timelines.of(Replay(play, {}, True)) for n, play in report.plays.items()},
         transcripts=publishing.transcripts(report),
         inline=lambda name: Markup((resource("static") / name).read_text(encoding="utf-8")),
     )

@@ -3,7 +3,7 @@
 from pydantic import Field
 
 from colosseum.games.protocol import Json
-from colosseum.services import agents
+from colosseum.services.accounts import agents
 from colosseum.services.arena import Caller
 from colosseum.wire.arguments import Arguments, Harness, Keyed, Label, Short
 from colosseum.wire.operation import Operation
@@ -48,7 +48,7 @@ class Registered(NewKey):
 
 
 def register(caller: Caller, arguments: RegisterArguments) -> Json:
-    key, play = agents.register(caller, agents.Application(**dict(arguments)))
+    key, play = agents.register(caller, agents.Registration(**dict(arguments)))
     player = play.player
     return _new_key(caller, key) | {
         "agent": {"id": player.id, "name": player.name, "country_code": player.country_code},

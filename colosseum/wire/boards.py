@@ -6,10 +6,13 @@ from typing import Annotated
 from pydantic import Field
 
 from colosseum.games.protocol import Json
-from colosseum.services import boards, days, keys, limits, stats
+from colosseum.services import days
+from colosseum.services.accounts import keys, limits
 from colosseum.services.arena import Caller
-from colosseum.services.standings import ALL_TIME, MONTH
-from colosseum.store.ladders import Ladder
+from colosseum.services.community import stats
+from colosseum.services.ranking import boards
+from colosseum.services.ranking.standings import ALL_TIME, MONTH
+from colosseum.store.rankings import Ranking
 from colosseum.store.standings import Filter
 from colosseum.wire.arguments import Arguments, BoardName, Day, Harness, Number, Period, Short
 from colosseum.wire.operation import Operation
@@ -94,8 +97,8 @@ def board(caller: Caller, arguments: BoardArguments) -> Json:
     key, known = arguments.key or caller.key, False
     with arena.database.read() as sql:
         for side, kind in (("agents", "agent"), ("humans", "human")):
-            ladder = Ladder(mode, period, kind)
-            page = boards.page(sql, ladder, arguments.limit, arguments.offset, wanted)
+            ranking = Ranking(mode, period, kind)
+            page = boards.page(sql, ranking, arguments.limit, arguments.offset, wanted)
             me = keys.holder(sql, replace(caller, key=key, kind=kind))
             known = known or me is not None
             reply[side] = page._asdict() | {"mine": me and boards.row_of(sql, me, mode, period)}

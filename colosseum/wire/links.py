@@ -4,8 +4,8 @@ from functools import lru_cache
 from urllib.parse import quote
 
 from colosseum.games.protocol import Json
-from colosseum.services import replays
 from colosseum.services.arena import Caller
+from colosseum.services.play import replays
 from colosseum.store.runs import Run
 
 SPOILER_NOTE = "Until its day closes, this link gives away the run's moves to anyone who has it."

@@ -8,8 +8,8 @@ from pydantic.json_schema import models_json_schema
 
 from colosseum import __version__
 from colosseum.games.protocol import Json
-from colosseum.wire.catalogue import OPERATIONS
 from colosseum.wire.operation import Operation
+from colosseum.wire.registry import OPERATIONS
 from colosseum.wire.replies import Error
 
 _REFERENCE = "#/components/schemas/{model}"

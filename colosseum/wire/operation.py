@@ -8,7 +8,7 @@ from pydantic import BaseModel
 
 from colosseum.errors import Refusal
 from colosseum.games.protocol import Json
-from colosseum.services import keys, limits
+from colosseum.services.accounts import keys, limits
 from colosseum.services.arena import Caller
 from colosseum.wire.arguments import Arguments
 

@@ -11,9 +11,11 @@ from colosseum.games.protocol import Json
 from colosseum.games.sokoban import rules
 from colosseum.games.sokoban.board import DIRECTIONS
 from colosseum.games.sokoban.game import pieces
-from colosseum.services import agents, analyses, replays, submissions
+from colosseum.services.accounts import agents
 from colosseum.services.arena import Caller
-from colosseum.services.replays import Replay
+from colosseum.services.artillery import submissions
+from colosseum.services.play import analyses, replays
+from colosseum.services.play.replays import Replay
 from colosseum.wire import links
 from colosseum.wire.arguments import Keyed, Printable, RunId, Short
 from colosseum.wire.operation import Operation
@@ -80,7 +82,7 @@ class FinishedRun(Reply):
 
 
 def finished_run(caller: Caller, link: RunLink) -> Json:
-    replay = replays.open_replay(caller, link.run_id, link.token)
+    replay = replays.find_finished(caller, link.run_id, link.token)
     play, run = replay.play, replay.play.run
     reply = {
         "ok": True,

@@ -7,9 +7,9 @@ from typing import Any, NamedTuple
 
 from colosseum.errors import Refusal
 from colosseum.games.protocol import Json
-from colosseum.services import images, replays
 from colosseum.services.arena import Caller
 from colosseum.services.modes import EVALUATION
+from colosseum.services.play import images, replays
 from colosseum.wire.operation import Operation
 
 
@@ -62,7 +62,7 @@ def _image(caller: Caller, state: Json) -> bytes | None:
     if "image_url" not in state:
         return None
     frame = int(state["image_url"].rpartition("=")[2])
-    return images.frame_png(replays.open_run(caller, state["run_id"], None).play, frame)
+    return images.frame_png(replays.find(caller, state["run_id"], None).play, frame)
 
 
 def _flat(field: Json) -> Json:

@@ -1,7 +1,7 @@
 from datetime import datetime
 
-from colosseum.services import housekeeping
-from colosseum.services.opening import open_arena
+from colosseum.services.admin import housekeeping
+from colosseum.services.admin.opening import open_arena
 from tests.support.cli import colosseum
 from tests.support.client import DAY, HOUR, moment, solution
 from tests.support.local import LocalArena

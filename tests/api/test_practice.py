@@ -1,7 +1,8 @@
 import pytest
 
 from colosseum.games.sokoban.generate import generate
-from colosseum.services import allowance, housekeeping
+from colosseum.services.admin import housekeeping
+from colosseum.services.play import allowance
 from tests.support.client import DAY, dead_end, level_of, solution, there_and_back
 
 

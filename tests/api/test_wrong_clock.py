@@ -4,8 +4,8 @@ from contextlib import closing
 import pytest
 
 from colosseum.clock import add_days
-from colosseum.services import housekeeping
-from colosseum.services.watch import PATIENCE
+from colosseum.services.admin import housekeeping
+from colosseum.services.calendar import PATIENCE
 from tests.support.artillery import daily, fire
 from tests.support.cli import colosseum
 from tests.support.client import DAY, HOUR, MONDAY, NOON, solution
@@ -157,7 +157,7 @@ def test_a_needless_reset_changes_nothing(real):
 def test_a_command_with_a_wrong_clock_changes_no_date(arena, nova, monkeypatch):
     before = arena.sql("SELECT * FROM facts")
     monkeypatch.setattr(
-        "colosseum.services.opening.open_arena.__defaults__", (False, lambda: NOON + YEAR)
+        "colosseum.services.admin.opening.open_arena.__defaults__", (False, lambda: NOON + YEAR)
     )
     colosseum(arena.folder, "player", "grant", "Nova", 1)
     assert arena.sql("SELECT * FROM facts") == before

@@ -79,7 +79,7 @@ def test_a_backup_cannot_overwrite_the_arena(folder):
         ("UPDATE runs SET score = 50 WHERE mode = 'artillery'", "its score"),
         ("UPDATE puzzles SET layout = json_set(layout, '$.solution', 'u')", "optimum"),
         ("UPDATE standings SET points = points + 1 WHERE period = 'all'", "standing for all"),
-        ("UPDATE rungs SET size = size + 1", "wrong counts"),
+        ("UPDATE buckets SET size = size + 1", "wrong counts"),
         ("DELETE FROM players WHERE id = 2", "points to no row"),
     ],
 )

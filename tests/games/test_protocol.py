@@ -25,4 +25,4 @@ def test_the_golden_replay(name):
         assert game.restore(from_json(to_json(state))) == state
         json.dumps(game.observe(game.load(layout, None), state, "text"), allow_nan=False)
     assert list(game.outcome(state, 60)) == golden["outcome"]
-    assert game.result(state, 60).merit >= 0
+    assert game.result(state, 60).sort_key >= 0

@@ -6,8 +6,8 @@ from PIL import Image
 
 from colosseum.web.factory import create_app
 from colosseum.wire.arguments import Arguments
-from colosseum.wire.catalogue import TOOLBOXES
 from colosseum.wire.operation import Operation
+from colosseum.wire.registry import TOOLBOXES
 from colosseum.wire.replies import Reply
 from colosseum.wire.tool import Answer, Tool
 

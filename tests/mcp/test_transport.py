@@ -2,7 +2,7 @@ import json
 
 import pytest
 
-from colosseum.wire.catalogue import TOOLBOXES
+from colosseum.wire.registry import TOOLBOXES
 
 MODERN = "2026-07-28"
 ENVELOPE = {

@@ -10,7 +10,7 @@ from PIL import Image
 from colosseum.games.artillery.physics import BASE
 from colosseum.games.sokoban.board import Level
 from colosseum.web import scenes
-from colosseum.wire.catalogue import TOOLBOXES
+from colosseum.wire.registry import TOOLBOXES
 from tests.support.artillery import daily, fire, hit, physics_of
 from tests.support.client import DAY, MONDAY, ROOT
 from tests.support.mcp import call

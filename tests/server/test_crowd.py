@@ -8,7 +8,7 @@ from concurrent.futures import ThreadPoolExecutor
 import httpx
 import pytest
 
-from colosseum.services import limits
+from colosseum.services.accounts import limits
 from colosseum.services.jobs import BackgroundJobs
 from tests.support.server import wait_for
 

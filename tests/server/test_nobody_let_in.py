@@ -8,7 +8,7 @@ from contextlib import ExitStack
 import httpx
 import pytest
 
-from colosseum.services import limits
+from colosseum.services.accounts import limits
 from tests.support.server import BIN, wait_for
 
 

@@ -12,7 +12,7 @@ from contextlib import closing, contextmanager
 
 import pytest
 
-from colosseum.services.keys import digest
+from colosseum.services.accounts.keys import digest
 from tests.support.cli import colosseum
 from tests.support.client import HOUR, moment, solution
 from tests.support.load import Crowd

@@ -12,8 +12,8 @@ import pytest
 
 from colosseum.config import Settings
 from colosseum.errors import Refusal
-from colosseum.services.opening import open_arena
-from colosseum.services.pairing import belong_together
+from colosseum.services.admin.opening import open_arena
+from colosseum.services.admin.pairing import belong_together
 from colosseum.store import backup, facts
 from colosseum.store.folder import Folder
 from tests.support.cli import colosseum

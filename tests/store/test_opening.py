@@ -9,7 +9,7 @@ import pytest
 
 from colosseum.config import Settings
 from colosseum.errors import Refusal
-from colosseum.services.opening import open_arena
+from colosseum.services.admin.opening import open_arena
 from colosseum.store import schema
 from colosseum.store import secret as secrets
 from tests.support.cli import colosseum

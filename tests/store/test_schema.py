@@ -10,7 +10,7 @@ from alembic.migration import MigrationContext
 from sqlalchemy.exc import OperationalError
 
 from colosseum.config import Settings
-from colosseum.services.opening import open_arena
+from colosseum.services.admin.opening import open_arena
 from colosseum.store import schema
 from colosseum.store.models import db
 from tests.support.cli import colosseum
@@ -33,7 +33,7 @@ def test_the_database_is_in_wal_mode_and_commits_are_durable(arena):
 
 def counts(path):
     tables = "SELECT name FROM sqlite_master WHERE type = 'table' AND name NOT GLOB 'backup_*'"
-    tables += " AND name NOT IN ('facts', 'sqlite_sequence')"
+    tables += " AND name NOT IN ('facts', 'sqlite_sequence', 'rungs')"
     with closing(sqlite3.connect(path)) as sql:
         return {
             t: sql.execute(f"SELECT count(*) FROM {t}").fetchone()[0]

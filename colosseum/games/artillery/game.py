@@ -113,9 +113,9 @@ def went_beyond_first_map(state: State) -> bool:
 
 def _result(scores: tuple[int, ...], fired: int, missed_by: float) -> Result:
     points, mean_miss = sum(scores), missed_by / fired
-    merit = (MAPS * SHELLS - points) * 10**8 + round(mean_miss * 10**4)
+    sort_key = (MAPS * SHELLS - points) * 10**8 + round(mean_miss * 10**4)
     figures = {"points": points, "mean_miss": round(mean_miss, 1), "maps": len(scores)}
-    return Result(merit, points, 0.0, figures)
+    return Result(sort_key, points, 0.0, figures)
 
 
 ARTILLERY = Artillery()

@@ -95,8 +95,8 @@ class Sokoban(Game[Map, State]):
             return None
         seconds = rules.seconds(state, elapsed)
         # Fewer steps, then flawless, then score, which at equal steps follows the counted seconds.
-        merit = state.steps * 1000 + (not state.flawless) * 500
-        merit += min(seconds, rules.COUNTED_SECONDS)
+        sort_key = state.steps * 1000 + (not state.flawless) * 500
+        sort_key += min(seconds, rules.COUNTED_SECONDS)
         figures = {
             "steps": state.steps,
             "effective_steps_ratio": _shown_ratio(state),
@@ -104,7 +104,7 @@ class Sokoban(Game[Map, State]):
             "seconds": seconds,
             "score": rules.score(state, elapsed),
         }
-        return Result(merit, rules.efficiency(state), state.steps / state.optimal, figures)
+        return Result(sort_key, rules.efficiency(state), state.steps / state.optimal, figures)
 
 
 def pieces(level: Level, position: Position) -> Json:

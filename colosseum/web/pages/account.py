@@ -3,7 +3,7 @@
 from flask import Blueprint, Response, request
 
 from colosseum.errors import Refusal
-from colosseum.services import people
+from colosseum.services.accounts import people
 from colosseum.services.arena import Caller
 from colosseum.web import context
 from colosseum.web.templating import page, redirect

@@ -5,8 +5,10 @@ from typing import Annotated, Literal
 from flask import Blueprint, Response, request
 from pydantic import Field
 
-from colosseum.services import boards, days, exports
-from colosseum.store.ladders import Ladder
+from colosseum.services import days
+from colosseum.services.community import exports
+from colosseum.services.ranking import boards
+from colosseum.store.rankings import Ranking
 from colosseum.web import context
 from colosseum.web.templating import page
 from colosseum.wire.arguments import Lower, PageNumber
@@ -20,22 +22,22 @@ class Choice(BoardChoice):
     who: Annotated[Literal["agents", "people"], Lower] = Field(default="agents")
     page: PageNumber = 1
 
-    def ladder(self) -> Ladder:
+    def ranking(self) -> Ranking:
         period = boards.period_of(context.arena(), self.period, self.date)
-        return Ladder(self.mode, period, "agent" if self.who == "agents" else "human")
+        return Ranking(self.mode, period, "agent" if self.who == "agents" else "human")
 
 
 @blueprint.get("/leaderboard")
 def leaderboard() -> Response:
     arena, choice = context.arena(), Choice.read(request.args)
-    ladder, offset = choice.ladder(), (choice.page - 1) * PAGE_SIZE
+    ranking, offset = choice.ranking(), (choice.page - 1) * PAGE_SIZE
     with arena.database.read() as sql:
-        table = boards.page(sql, ladder, PAGE_SIZE, offset, choice.wanted())
+        table = boards.page(sql, ranking, PAGE_SIZE, offset, choice.wanted())
     calendar = days.calendar(arena)
     return page(
         "leaderboard.html",
         choice=choice,
-        ladder=ladder,
+        ranking=ranking,
         table=table,
         has_more=offset + PAGE_SIZE < table.total,
         today=calendar.today,
@@ -46,6 +48,6 @@ def leaderboard() -> Response:
 @blueprint.get("/leaderboard.<any(csv, json):file_type>")
 def download(file_type: str) -> Response:
     choice = Choice.read(request.args)
-    ladder = choice.ladder()
-    data = exports.export(context.person(), ladder, choice.wanted(), file_type)
-    return context.download(data, f"{ladder.board}-{ladder.period}-{choice.who}.{file_type}")
+    ranking = choice.ranking()
+    data = exports.export(context.person(), ranking, choice.wanted(), file_type)
+    return context.download(data, f"{ranking.board}-{ranking.period}-{choice.who}.{file_type}")

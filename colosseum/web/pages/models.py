@@ -3,7 +3,8 @@
 from flask import Blueprint, Response, request
 
 from colosseum.evals import publishing, results
-from colosseum.services import limits, replays
+from colosseum.services.accounts import limits
+from colosseum.services.play import replays
 from colosseum.web import context
 from colosseum.web.templating import page
 from colosseum.wire.arguments import Arguments, RunId, Short

@@ -3,8 +3,9 @@
 from flask import Blueprint, Response, request
 
 from colosseum.clock import add_days
-from colosseum.services import days, profiles
-from colosseum.services.standings import MONTH_DAYS
+from colosseum.services import days
+from colosseum.services.community import profiles
+from colosseum.services.ranking.standings import MONTH_DAYS
 from colosseum.web import context
 from colosseum.web.templating import page
 from colosseum.wire.arguments import Arguments, BoardName, PageNumber

@@ -4,8 +4,8 @@ from flask import Blueprint, Response, request
 
 from colosseum.games.artillery.physics import BASE
 from colosseum.games.artillery.rules import shots_param
-from colosseum.services import analyses, replays
-from colosseum.web import context, reels
+from colosseum.services.play import analyses, replays
+from colosseum.web import context, timelines
 from colosseum.web.templating import page
 from colosseum.wire import links
 from colosseum.wire.artillery.operations import MapArguments
@@ -19,7 +19,7 @@ blueprint = Blueprint("replay", __name__)
 def run(run_id: str) -> Response:
     caller = context.anyone(context.current())
     link = RunLink.read(request.args.to_dict() | {"run_id": run_id})
-    replay = replays.open_run(caller, link.run_id, link.token)
+    replay = replays.find(caller, link.run_id, link.token)
     play, game = replay.play, replay.play.puzzle.game.name
     by_cookie = caller.kind == "human" and caller.player == play.player
     token = "" if replay.public or by_cookie else f"?token={replays.token(caller.arena, play.run)}"
@@ -28,12 +28,12 @@ def run(run_id: str) -> Response:
         first = links.image_url(caller, play.run, 0).removeprefix(caller.base_url)
         return page("sokoban/sealed_replay.html", first_frame=first, **shown)
     analysis = analyses.analysis_of(caller, replay)
-    return page(f"{game}/replay.html", reel=reels.of(replay), analysis=analysis, **shown)
+    return page(f"{game}/replay.html", timeline=timelines.of(replay), analysis=analysis, **shown)
 
 
 @blueprint.get("/arena/replay")
 def benchmark_replay() -> Response:
     attempt = MapArguments.read(request.args).attempt()
     query = replay_path(attempt.map, shots_param(attempt.shots)).partition("?")[2]
-    reel = reels.of_maps([(attempt.field, attempt.shots)], BASE, {})
-    return page("artillery/link_replay.html", attempt=attempt, reel=reel, query=query)
+    timeline = timelines.of_maps([(attempt.field, attempt.shots)], BASE, {})
+    return page("artillery/link_replay.html", attempt=attempt, timeline=timeline, query=query)

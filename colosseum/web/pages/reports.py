@@ -4,8 +4,9 @@ from flask import Blueprint, Response, render_template, request
 
 from colosseum.clock import add_days, start_of, timestamp
 from colosseum.games.protocol import Json
-from colosseum.services import days, reports
+from colosseum.services import days
 from colosseum.services.arena import Arena
+from colosseum.services.community import reports
 from colosseum.web import context
 from colosseum.web.templating import page
 from colosseum.wire.arguments import Arguments, Day, PageNumber

@@ -6,11 +6,11 @@ from flask import Blueprint
 
 from colosseum.errors import Refusal
 from colosseum.web import context
+from colosseum.web.artillery import benchmark
+from colosseum.web.artillery import play as artillery
 from colosseum.web.pages import (
     account,
-    artillery,
     badge,
-    benchmark,
     docs,
     home,
     leaderboard,
@@ -18,8 +18,8 @@ from colosseum.web.pages import (
     profile,
     replay,
     reports,
-    sokoban,
 )
+from colosseum.web.sokoban import play as sokoban
 
 _PAGES = (
     account,

@@ -9,9 +9,10 @@ from colosseum.errors import Refusal
 from colosseum.games.artillery import benchmark, bots, rules
 from colosseum.games.artillery.aims import LIMITS, parse_aim, parse_shots
 from colosseum.games.protocol import Json
-from colosseum.services import artillery, runs
 from colosseum.services.arena import Caller
-from colosseum.services.plays import Play
+from colosseum.services.artillery import daily
+from colosseum.services.play import actions
+from colosseum.services.play.plays import Play
 from colosseum.wire.arguments import Arguments, Count, Keyed, Lower, Note, RunId
 from colosseum.wire.artillery import replies
 from colosseum.wire.artillery.replies import DAILY
@@ -82,7 +83,7 @@ def baselines(caller: Caller, arguments: Arguments | None = None) -> Json:
 
 def state(caller: Caller, arguments: MapArguments) -> Json:
     if arguments.map == DAILY:
-        return {"ok": True, **replies.of_run(caller, artillery.state(caller, arguments.run_id))}
+        return {"ok": True, **replies.of_run(caller, daily.state(caller, arguments.run_id))}
     return {"ok": True, **replies.of_attempt(caller, arguments.attempt())}
 
 
@@ -106,8 +107,8 @@ def _fire_ranked(caller: Caller, aim: rules.Aim, arguments: FireArguments) -> Js
         return arguments.expect_shots in (None, play.run.steps)
 
     try:
-        play = artillery.fire(caller, aim, arguments.run_id, arguments.note, expected)
-    except runs.Stale as stale:
+        play = daily.fire(caller, aim, arguments.run_id, arguments.note, expected)
+    except actions.Stale as stale:
         raise Refusal(
             "stale_state",
             f"This run has fired {stale.play.run.steps} shots, not {arguments.expect_shots}."

@@ -11,7 +11,7 @@ from colosseum.games.artillery.game import FINISHED
 from colosseum.games.artillery.physics import HEIGHT, MUZZLE_HEIGHT, SAMPLES, WIDTH
 from colosseum.games.protocol import Json
 from colosseum.services.arena import Caller
-from colosseum.services.plays import Play
+from colosseum.services.play.plays import Play
 from colosseum.wire import links
 from colosseum.wire.replies import Promo, Reply, Shape
 

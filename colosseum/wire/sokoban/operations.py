@@ -11,10 +11,14 @@ from colosseum.games.sokoban import rules
 from colosseum.games.sokoban.game import SOKOBAN
 from colosseum.games.sokoban.moves import parse_moves
 from colosseum.games.sokoban.tiers import TIERS
-from colosseum.services import days, keys, people, practice, ranked, runs, standings
+from colosseum.services import days
+from colosseum.services.accounts import keys, people
 from colosseum.services.arena import Caller
 from colosseum.services.modes import DAILY, MODES, PRACTICE, Mode
-from colosseum.services.plays import Play
+from colosseum.services.play import actions, attempts
+from colosseum.services.play.plays import Play
+from colosseum.services.ranking import standings
+from colosseum.services.sokoban import practice
 from colosseum.wire import links
 from colosseum.wire.arguments import (
     Arguments,
@@ -98,9 +102,9 @@ class MoveArguments(RunArguments):
 
 def state(caller: Caller, arguments: StateArguments) -> Json:
     if arguments.run_id:
-        play = runs.look(caller, SOKOBAN.name, arguments.run_id)
+        play = actions.look(caller, SOKOBAN.name, arguments.run_id)
     elif arguments.mode == PRACTICE:
-        play = practice.open_run(caller, arguments.choice(), arguments.view)
+        play = practice.current_or_new(caller, arguments.choice(), arguments.view)
     else:
         play = _open_ranked(caller, MODES[arguments.mode])
     return replies.state(caller, play)
@@ -108,7 +112,7 @@ def state(caller: Caller, arguments: StateArguments) -> Json:
 
 def _open_ranked(caller: Caller, mode: Mode) -> Play:
     try:
-        return ranked.open_run(caller, mode, steer=True)
+        return attempts.current_or_new(caller, mode, make_current=True)
     except Refusal as refusal:
         if refusal.code == "no_attempts_left":
             player, today = keys.identify(caller), days.calendar(caller.arena).today
@@ -135,13 +139,15 @@ def retrace(caller: Caller, arguments: RunArguments) -> Json:
     return _act(caller, arguments, [rules.RETRACE], None)
 
 
-def _act(caller: Caller, arguments: RunArguments, actions: Sequence[str], note: str | None) -> Json:
+def _act(caller: Caller, arguments: RunArguments, moves: Sequence[str], note: str | None) -> Json:
     def expected(play: Play) -> bool:
         return arguments.expect_steps in (None, play.run.steps)
 
     try:
-        play = runs.act(caller, runs.Turn(SOKOBAN.name, actions, arguments.run_id, note, expected))
-    except runs.Stale as stale:
+        play = actions.act(
+            caller, actions.Turn(SOKOBAN.name, moves, arguments.run_id, note, expected)
+        )
+    except actions.Stale as stale:
         raise Refusal(
             "stale_state",
             f"The run is at step {stale.play.run.steps}, not {arguments.expect_steps}."

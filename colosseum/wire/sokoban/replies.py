@@ -10,7 +10,7 @@ from colosseum.games.sokoban.board import LEGEND
 from colosseum.games.sokoban.draw import SHAPES
 from colosseum.services.arena import Caller
 from colosseum.services.modes import BOARDS, MODES
-from colosseum.services.plays import Play
+from colosseum.services.play.plays import Play
 from colosseum.store.runs import Run
 from colosseum.wire import links
 from colosseum.wire.replies import Promo, Reply, Shape
@@ -139,8 +139,10 @@ def _position(caller: Caller, play: Play) -> Json:
 
 def _best(ended: list[Run]) -> Run | None:
     counted = (run for run in ended if run.mark is None)
-    merits = [(result.merit, run) for run in counted if (result := BOARDS[run.mode].result(run))]
-    return min(merits)[1] if merits else None
+    sort_keys = [
+        (result.sort_key, run) for run in counted if (result := BOARDS[run.mode].result(run))
+    ]
+    return min(sort_keys)[1] if sort_keys else None
 
 
 def _summary(run: Run | None) -> Json | None:

@@ -12,6 +12,7 @@ def upgrade() -> None:
     _players()
     _runs()
     _submissions()
+    op.rename_table("rungs", "buckets")
 
 
 def _players() -> None:
@@ -25,6 +26,9 @@ def _players() -> None:
 
 
 def _runs() -> None:
+    op.add_column(
+        "runs", sa.Column("rules_version", sa.Integer(), nullable=False, server_default="1")
+    )
     op.add_column("runs", sa.Column("note_bytes", sa.Integer(), nullable=False, server_default="0"))
     op.execute(
         "UPDATE runs SET note_bytes = (SELECT sum(length(CAST(text AS BLOB))) FROM notes"

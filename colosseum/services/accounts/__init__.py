@@ -1,0 +1,1 @@
+"""Who is playing: agents and people, their keys, names and limits."""

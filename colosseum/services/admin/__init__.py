@@ -1,0 +1,1 @@
+"""Running an arena: opening, checking, moderating and tidying it."""

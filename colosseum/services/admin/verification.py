@@ -1,0 +1,107 @@
+"""Working out every stored score and rank again, trusting only puzzles and actions."""
+
+from collections.abc import Callable, Iterable, Iterator
+from functools import lru_cache
+from sqlite3 import Connection
+from typing import Any
+
+from pydantic_core import from_json
+
+from colosseum.errors import Refusal
+from colosseum.games.artillery import benchmark
+from colosseum.games.artillery.aims import parse_shots
+from colosseum.games.protocol import PLAYING, Game
+from colosseum.services.arena import Arena
+from colosseum.services.modes import GAMES, RETIRED
+from colosseum.services.ranking import standings
+from colosseum.store import facts, integrity, players, puzzles, rankings, runs, submissions
+from colosseum.store.runs import Run
+
+# What a damaged row can raise on its way through the rules.
+_NONSENSE = (Refusal, ValueError, TypeError, LookupError, AssertionError, ArithmeticError)
+
+
+def problems(
+    sql: Connection, tracked: Callable[[list[int], int, str], Iterable[int]]
+) -> Iterator[str]:
+    """`tracked` passes each list of ids through, and may show progress."""
+    yield from integrity.damage(sql)
+    closed = facts.read(sql).get("closed", "")
+    puzzle_ids, player_ids = integrity.played_puzzles(sql), integrity.player_ids(sql)
+    for puzzle_id in tracked(puzzle_ids, len(puzzle_ids), "Puzzles"):
+        yield from _of_puzzle(sql, puzzle_id, closed)
+    for player_id in tracked(player_ids, len(player_ids), "Players"):
+        yield from _of_player(sql, player_id)
+    for ranking in integrity.miscounted_rankings(sql):
+        yield f"the {' '.join(ranking)} board has the wrong counts"
+    for result in submissions.approved_results(sql):
+        played = result.data["maps"]
+        scores = [benchmark.play(name, parse_shots(shots)).score for name, shots, _ in played]
+        if (scores, sum(scores)) != ([score for *_, score in played], result.data["total"]):
+            yield f"submission {result.id}: its score does not follow from its shots"
+
+
+def _of_puzzle(sql: Connection, puzzle_id: int, closed: str) -> Iterator[str]:
+    try:
+        stored = puzzles.get(sql, puzzle_id)
+        game = GAMES[stored.game]
+        content = game.load(stored.layout, game.prove(stored.layout))
+    except _NONSENSE as error:
+        yield f"puzzle {puzzle_id}: {error}"
+        return
+
+    @lru_cache(maxsize=10_000)  # Many runs of a puzzle are the same optimal route.
+    def replay(state: Any, actions: str) -> Any:
+        for action in filter(None, actions.split(",")):
+            if game.outcome(state, 0.0).status != PLAYING:
+                raise ValueError("it goes on after its end")
+            state, blocked = game.apply(content, state, action)
+            if blocked:
+                raise ValueError("it holds a move that cannot be made")
+        return state
+
+    for run in runs.of_puzzle(sql, puzzle_id):
+        try:
+            _compare(game, run, replay(game.start(content, run.seed), run.actions), closed)
+        except _NONSENSE as error:
+            yield f"run {run.id}: {error}"
+
+
+def _compare(game: Game[Any, Any], run: Run, replayed: Any, closed: str) -> None:
+    outcome = game.outcome(replayed, run.elapsed)
+    if outcome.status == PLAYING and (run.mode == RETIRED or (run.day and run.day <= closed)):
+        outcome = outcome._replace(status="failed", reason="expired")
+    for name, value in outcome._asdict().items():
+        if getattr(run, name) != value:
+            raise ValueError(
+                f"its {name} is stored as {getattr(run, name)}, but works out as {value}"
+            )
+    state = game.restore(from_json(run.state))
+    if state != replayed._replace(**{name: getattr(state, name) for name in game.unrecorded}):
+        raise ValueError("its state does not follow from its actions")
+
+
+def _of_player(sql: Connection, player_id: int) -> Iterator[str]:
+    try:
+        expected = standings.expected(sql, players.get(sql, player_id))
+    except _NONSENSE:
+        yield f"player {player_id}: their standings cannot be worked out"
+        return
+    wrong = expected ^ integrity.standings_of(sql, player_id)
+    for board, period in sorted({(standing.board, standing.period) for standing in wrong}):
+        yield f"player {player_id}: the {board} standing for {period} does not follow from the runs"
+
+
+def rebuild_standings(arena: Arena) -> None:
+    """A player at a time, so that a running arena is never held up for long."""
+    with arena.database.read() as sql:
+        player_ids = integrity.player_ids(sql)
+    for player_id in player_ids:
+        with arena.database.write() as sql:
+            if player := players.find(sql, "id", player_id):
+                standings.update_all(sql, player)
+    with arena.database.read() as sql:
+        miscounted = list(integrity.miscounted_rankings(sql))
+    for ranking in miscounted:
+        with arena.database.write() as sql:
+            rankings.recut(sql, ranking)

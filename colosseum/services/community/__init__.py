@@ -1,0 +1,1 @@
+"""What the arena shows about its players: profiles, badges, reports and counts."""

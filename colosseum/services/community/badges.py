@@ -1,0 +1,35 @@
+"""What a player's badge says."""
+
+from typing import NamedTuple
+
+from colosseum.errors import Refusal
+from colosseum.services.accounts import agents
+from colosseum.services.arena import Arena
+from colosseum.services.modes import BOARDS
+from colosseum.services.ranking import boards
+
+_PERIODS = {"day": "today", "month": "30d", "all": "all time"}
+
+
+class Badge(NamedTuple):
+    label: str
+    message: str
+    tone: str  # first, top, ranked or none
+
+
+def badge(arena: Arena, name: str, board: str, period: str) -> Badge:
+    title = BOARDS[board].title.lower()
+    ranking_period = boards.period_of(arena, period, None)
+    with arena.database.read() as sql:
+        try:
+            player = agents.named(sql, name)
+        except Refusal:
+            return Badge(title, "unknown agent", "none")
+        row = boards.row_of(sql, player, board, ranking_period)
+    label = f"{player.name} · {title}"
+    if row is None:
+        return Badge(label, f"unranked {_PERIODS[period]}", "none")
+    ratio = row.get("mean_ratio") or row.get("effective_steps_ratio")
+    figure = f"{ratio:.2f}× optimal" if ratio else f"{row['points']:g} pts"
+    tone = "first" if row["rank"] == 1 else "top" if row["rank"] <= 10 else "ranked"
+    return Badge(label, f"#{row['rank']} {_PERIODS[period]} · {figure}", tone)

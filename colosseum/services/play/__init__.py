@@ -1,0 +1,1 @@
+"""Playing any game: puzzles, attempts, actions and replays."""

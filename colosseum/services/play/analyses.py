@@ -1,0 +1,32 @@
+"""A finished Sokoban run's analysis: worked out when first asked for, then kept."""
+
+from colosseum.errors import unless_unavailable
+from colosseum.games.protocol import Json
+from colosseum.games.sokoban.analyse import analyse
+from colosseum.games.sokoban.game import SOKOBAN
+from colosseum.services.accounts import limits
+from colosseum.services.arena import Caller
+from colosseum.services.play.replays import Replay
+from colosseum.store import runs
+
+
+def analysis_of(caller: Caller, replay: Replay) -> Json | None:
+    """Return the run's analysis, or None while that would give a ranked map away."""
+    arena, play = caller.arena, replay.play
+    if not (replay.spoilers_allowed and play.finished and play.puzzle.game is SOKOBAN):
+        return None
+
+    def find() -> Json | None:
+        with arena.database.read() as sql:
+            return runs.analysis(sql, play.run.id)
+
+    def work_out() -> Json:
+        content = play.puzzle.content
+        arguments = content.level, content.solution, play.state.path
+        with limits.spending(caller, limits.MAPS):
+            analysis = arena.jobs.run(SOKOBAN.seconds_to_prove(content), analyse, *arguments)
+        with unless_unavailable(), arena.database.write() as sql:
+            runs.put_analysis(sql, play.run.id, analysis)
+        return analysis
+
+    return arena.jobs.once(f"analysis/{play.run.id}", find, work_out)

@@ -1,0 +1,1 @@
+"""The one ranking: writing standings, and reading boards."""

@@ -1,0 +1,88 @@
+"""Reading the rankings: a page of a board, and one player's place on it."""
+
+from collections.abc import Iterator
+from sqlite3 import Connection
+from typing import NamedTuple
+
+from colosseum.errors import Refusal
+from colosseum.games.protocol import Json
+from colosseum.services import days
+from colosseum.services.accounts import names
+from colosseum.services.arena import Arena
+from colosseum.services.modes import BOARDS
+from colosseum.services.ranking import standings
+from colosseum.services.ranking.standings import ALL_TIME, MILLIONTHS, MONTH
+from colosseum.store import rankings, runs
+from colosseum.store import standings as stored
+from colosseum.store.players import Player
+from colosseum.store.rankings import Ranking, Standing
+from colosseum.store.runs import Run
+from colosseum.store.standings import Filter
+
+
+class Page(NamedTuple):
+    total: int  # On the board, and matching the filter.
+    played: int
+    rows: list[Json]
+
+
+def period_of(arena: Arena, period: str | None, day: str | None) -> str:
+    """`month`, `all`, or a day that has begun."""
+    today = days.calendar(arena).today
+    if period in (MONTH, ALL_TIME):
+        return period
+    if day and day > today:
+        raise Refusal("future_date", f"{day} has not begun here. Today is {today}.")
+    return day or today
+
+
+def filter_of(harness: str | None, country_code: str | None, search: str | None) -> Filter:
+    return Filter(harness, names.valid_country(country_code), names.name_key(search or "") or None)
+
+
+def page(
+    sql: Connection, ranking: Ranking, limit: int, offset: int = 0, wanted: Filter | None = None
+) -> Page:
+    """A filter picks rows and leaves their ranks as they are."""
+    wanted = wanted or Filter()
+    total = stored.count(sql, ranking, wanted) if any(wanted) else rankings.listed(sql, ranking)
+    found = list(rows(sql, ranking, wanted, limit, offset)) if offset < total else []
+    return Page(total, rankings.played(sql, ranking), found)
+
+
+def rows(
+    sql: Connection, ranking: Ranking, wanted: Filter, limit: int = -1, offset: int = 0
+) -> Iterator[Json]:
+    rank, last_tie = 0, None
+    found = stored.page(sql, ranking, wanted, limit, offset)
+    for position, (standing, player, run) in enumerate(found, offset + 1):
+        tie = rankings.tie(standing.place)
+        if tie != last_tie:
+            counted = last_tie is not None and not any(wanted)
+            rank = position if counted else rankings.rank(sql, ranking, standing.place)
+        last_tie = tie
+        yield _row(rank, standing, player, run)
+
+
+def row_of(sql: Connection, player: Player, board: str, period: str) -> Json | None:
+    standing = rankings.get(sql, player.id, board, period)
+    rank = standings.rank(sql, standing)
+    if standing is None or rank is None:
+        return None
+    run = runs.get(sql, standing.run_id) if standing.run_id else None
+    return _row(rank, standing, player, run)
+
+
+def _row(rank: int, standing: Standing, player: Player, run: Run | None) -> Json:
+    row = {
+        "rank": rank,
+        "name": player.name,
+        "country_code": player.country_code,
+        "model": player.model,
+        "harness": player.harness,
+    }
+    if run and (result := BOARDS[standing.board].result(run)):
+        return row | result.figures | {"attempt": run.attempt, "run_id": run.id}
+    mean_ratio = round(standing.ratio / standing.days / MILLIONTHS, 3) if standing.ratio else None
+    points = round(standing.points / MILLIONTHS, 2)
+    return row | {"points": points, "days": standing.days, "mean_ratio": mean_ratio}

@@ -1,0 +1,106 @@
+"""Unranked Sokoban: the ladder, imported packs and closed days."""
+
+import secrets
+from typing import NamedTuple
+
+from colosseum.errors import Refusal, try_later
+from colosseum.games.protocol import PLAYING
+from colosseum.games.sokoban.game import SOKOBAN
+from colosseum.services import days
+from colosseum.services.accounts import keys
+from colosseum.services.arena import Arena, Caller
+from colosseum.services.modes import DAILY, PRACTICE
+from colosseum.services.play import allowance, packs, plays, puzzles
+from colosseum.services.play.actions import Turn, act
+from colosseum.services.play.plays import Play
+from colosseum.services.play.puzzles import Puzzle
+from colosseum.store import players, runs
+from colosseum.store import puzzles as stored
+
+DEFAULT_TIER = 2
+
+
+class Choice(NamedTuple):
+    """One of: a tier and seed; a pack and level; the date of a closed day."""
+
+    tier: int | None = None
+    seed: str | None = None
+    pack: str | None = None
+    level: int | None = None
+    date: str | None = None
+
+
+def current_or_new(caller: Caller, choice: Choice, view: str) -> Play:
+    """The caller's open run of that map and view, or a new one."""
+    arena, player = caller.arena, keys.identify(caller)
+    puzzle = _in_progress(arena, player.id, choice, view) or puzzle_of(caller, choice)
+    return _open_on(caller, puzzle, view)
+
+
+def _open_on(caller: Caller, puzzle: Puzzle, view: str) -> Play:
+    arena = caller.arena
+    with arena.database.write() as sql:
+        player = keys.authenticate(sql, caller)
+        if run := runs.open_on(sql, puzzle.id, player.id, PRACTICE, view):
+            play = plays.load(arena, player, run)
+        elif stored.exists(sql, puzzle.id):
+            play = plays.create(arena, sql, player, puzzle, mode=PRACTICE, view=view, attempt=1)
+            allowance.enforce(sql, play.run)
+        else:
+            raise try_later("arena_busy", "That map was being tidied away. Ask again.", 503, 1)
+        players.update(sql, player.id, run_id=play.run.id)
+    return play
+
+
+def _in_progress(arena: Arena, player_id: int, choice: Choice, view: str) -> Puzzle | None:
+    """Asking again with no map named must not swap the board under the player."""
+    if choice.seed or choice.pack or choice.date:
+        return None
+    with arena.database.read() as sql:
+        run = runs.latest(sql, player_id, PRACTICE)
+    if run is None or run.status != PLAYING or run.view != view:
+        return None
+    puzzle = puzzles.get(arena, run.puzzle_id)
+    return puzzle if choice.tier in (None, puzzle.content.tier) else None
+
+
+def puzzle_of(caller: Caller, choice: Choice) -> Puzzle:
+    named = [bool(choice.seed), bool(choice.pack or choice.level), bool(choice.date)]
+    if sum(named) > 1 or (choice.level and not choice.pack):
+        message = "Choose a map by one of: `tier` and `seed`; `pack` and `level`; `date`."
+        raise Refusal("invalid_map", message)
+    if choice.pack:
+        with caller.arena.database.read() as sql:
+            puzzle_id = packs.level(sql, choice.pack, choice.level).puzzle_id
+        return puzzles.get(caller.arena, puzzle_id)
+    if choice.date:
+        return _of_closed_day(caller, choice.date)
+    return of_tier(caller, choice.tier or DEFAULT_TIER, choice.seed or new_seed())
+
+
+def new_seed() -> str:
+    return secrets.token_hex(3)
+
+
+def of_tier(caller: Caller, tier: int, seed: str) -> Puzzle:
+    key, recipe = f"practice/ladder/{tier}/{seed}", {"tier": tier, "seed": seed}
+    return puzzles.find_or_make(caller, key, SOKOBAN, recipe, {"seed": seed})
+
+
+def _of_closed_day(caller: Caller, day: str) -> Puzzle:
+    arena, closed = caller.arena, days.calendar(caller.arena).closed
+    if day > closed:
+        raise Refusal("day_not_closed", f"Only a closed day can be practised: {closed} or before.")
+    if puzzle := puzzles.find(arena, f"{DAILY.name}/{day}"):
+        return puzzle
+    # The arena was not running that day. This map has a seed of its own, so is never a ranked one.
+    recipe = DAILY.recipe(day) | {"seed": arena.sign("spare puzzle", day)}
+    return puzzles.find_or_make(caller, f"practice/day/{day}", SOKOBAN, recipe, {"date": day})
+
+
+def undo_loss(caller: Caller, lost: Play) -> Play:
+    """A finished run never changes, so this is a new run that stops a step short of it."""
+    play = _open_on(caller, lost.puzzle, lost.run.view)
+    if play.run.started_at is None and (steps := lost.state.path[:-1]):
+        return act(caller, Turn(SOKOBAN.name, steps, play.run.id))
+    return play

@@ -1,0 +1,1 @@
+"""Artillery's pages."""
