@@ -8,13 +8,14 @@ from typing import NamedTuple
 
 from colosseum.clock import add_days
 from colosseum.config import Settings
+from colosseum.games.registry import BOARDS
 from colosseum.games.sokoban import rules
 from colosseum.games.sokoban.game import SOKOBAN
+from colosseum.games.sokoban.spec import DAILY
 from colosseum.services import days
 from colosseum.services.accounts import agents, keys, people
 from colosseum.services.admin.opening import open_arena
 from colosseum.services.arena import Arena, Caller
-from colosseum.services.modes import BOARDS, DAILY
 from colosseum.services.play import attempts, plays, puzzles
 from colosseum.services.ranking import standings
 from colosseum.store import players, rankings, rows
@@ -40,7 +41,7 @@ def with_players(folder: Path, tier: int, agent_count: int, people_count: int = 
         field = Field(puzzle.content.solution.lower(), puzzle.id, [], [])
         for name in (f"agent-{number}" for number in range(agent_count)):
             field.agents.append(
-                (name, agents.register(Caller(arena), agents.Registration(name))[0])
+                (name, attempts.register(Caller(arena), agents.Registration(name))[0])
             )
         for _ in range(people_count):
             person = Caller(arena, key=people.join(Caller(arena)), kind="human")

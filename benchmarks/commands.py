@@ -7,7 +7,7 @@ from contextlib import closing
 from pathlib import Path
 
 from benchmarks.load import arena_server
-from colosseum.cli.levels import MAX_FILE_BYTES
+from colosseum.cli.sokoban import MAX_FILE_BYTES
 from colosseum.config import Settings
 from colosseum.evals import players, runner, suites
 from colosseum.evals.plan import Plan

@@ -13,10 +13,10 @@ from colosseum.cli import (
     demo,
     evaluate,
     evaluations,
-    levels,
     moderation,
     safekeeping,
     serve,
+    sokoban,
     submissions,
 )
 from colosseum.errors import Refusal
@@ -24,8 +24,8 @@ from colosseum.errors import Refusal
 _COMMANDS = [
     serve.serve,
     demo.demo,
-    levels.solve,
-    levels.levels,
+    sokoban.solve,
+    sokoban.levels,
     evaluate.evaluate,
     evaluations.compare,
     evaluations.evals,

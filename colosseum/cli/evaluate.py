@@ -64,13 +64,13 @@ def _json_object(_: click.Context, __: click.Parameter, text: str | None) -> Any
 @click.command("eval")
 @click.option("--model", help="The model's name at the endpoint.")
 @click.option("--base-url", envvar="OPENAI_BASE_URL", callback=_address, help="Default: OpenAI's.")
-@click.option("--bot", help="optimal, greedy or random; for artillery solver, bracketing or fixed.")
-@click.option("--game", type=_choice("sokoban", "artillery"), help="Default: sokoban.")
+@click.option("--bot", help="A baseline, such as optimal, greedy or random.")
+@click.option("--game", help="Default: that of the daily puzzle.")
 @click.option("--suite", help="quick (the default), standard, or an imported pack.")
 @click.option("--tiers", callback=_tiers, help="Such as 1,3 or 2-4.")
 @click.option("--seed", help="Up to 40 characters. Gives a suite that nobody has trained on.")
 @click.option("--protocol", type=_choice("tools", "text"), help="Default: tools.")
-@click.option("--view", type=_choice("text", "image"), help="For Sokoban. Default: text.")
+@click.option("--view", type=_choice("text", "image"), help="Default: text.")
 @click.option("--temperature", type=click.FloatRange(0, 2))
 @click.option("--max-tokens", type=click.IntRange(1), help="For each reply.")
 @click.option("--extra-body", callback=_json_object, help="JSON to add to every request.")
@@ -103,7 +103,7 @@ def evaluate(
         if plan is None:
             evaluation, plan = _resumed(arena, resume or "", given)
         tasks = (
-            [] if evaluation else suites.tasks(arena, plan.game, plan.suite, plan.seed, plan.tiers)
+            [] if evaluation else suites.tasks(arena, plan.spec, plan.suite, plan.seed, plan.tiers)
         )
         player = (
             players.bot_player(plan) if plan.bot else players.model_player(plan, retries, timeout)
@@ -120,22 +120,31 @@ def evaluate(
 
 def _new_plan(given: dict[str, Any]) -> "Plan":
     from colosseum.evals.plan import Plan
-    from colosseum.evals.players import BOTS
+    from colosseum.games.registry import GAMES
     from colosseum.services.play.packs import pack_name
     from colosseum.text import one_line
 
     if bool(given.get("model")) == bool(given.get("bot")):
         raise click.UsageError("Give one of --model, --bot and --resume.")
-    tidy = {"model": one_line, "seed": one_line, "suite": pack_name, "bot": pack_name}
+    tidy = {
+        "model": one_line,
+        "seed": one_line,
+        "suite": pack_name,
+        "bot": pack_name,
+        "game": pack_name,
+    }
     given = {name: tidy.get(name, lambda same: same)(value) for name, value in given.items()}
     if given.get("bot"):
-        game = "artillery" if given["bot"] in BOTS["artillery"] else "sokoban"
-        given = {"game": game} | given | {"base_url": None}
+        games = [name for name, spec in GAMES.items() if given["bot"] in spec.exam.bots]
+        given = ({"game": games[0]} if games else {}) | given | {"base_url": None}
     plan = Plan(**given)
     if len(plan.seed) > 40:
         raise click.UsageError("--seed takes up to 40 characters.")
-    if plan.game == "artillery" and plan.view == "image":
-        raise click.UsageError("--view image is for Sokoban.")
+    if plan.game not in GAMES:
+        raise click.UsageError(f"--game is one of {', '.join(GAMES)}.")
+    if plan.view not in plan.spec.exam.views:
+        games = [spec.title for spec in GAMES.values() if plan.view in spec.exam.views]
+        raise click.UsageError(f"--view {plan.view} is for {' and '.join(games)}.")
     return plan
 
 

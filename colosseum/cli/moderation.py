@@ -17,8 +17,8 @@ def player() -> None:
 @name_argument
 def show(name: str) -> None:
     """Show a player and their latest ranked runs."""
+    from colosseum.games.registry import MODES
     from colosseum.services.accounts import agents
-    from colosseum.services.modes import MODES
     from colosseum.store import runs
 
     with opened() as arena, arena.database.read() as sql:

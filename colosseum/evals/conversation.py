@@ -13,6 +13,8 @@ from colosseum.evals.provider import ModelFailure, Provider
 from colosseum.games.protocol import PLAYING, Json
 from colosseum.services.arena import Caller
 from colosseum.text import printable
+from colosseum.wire.registry import DOORS
+from colosseum.wire.script import Script
 from colosseum.wire.tool import Answer
 
 MAX_IDLE_TURNS = 5  # In a row, with no step made or shell fired.
@@ -36,8 +38,8 @@ class Conversation:
     state: Json = field(default_factory=dict)
 
     @property
-    def script(self) -> prompts.Script:
-        return prompts.SCRIPTS[self.plan.game]
+    def script(self) -> Script:
+        return DOORS[self.plan.game].script
 
     def play(self) -> None:
         """Returns when the run ends. Raises ModelFailure where the model stops it short."""
@@ -45,7 +47,7 @@ class Conversation:
         self._add({"role": "system", "content": f"{self.script.briefing}\n{how}"})
         start = self._call(self.script.look.name, {})
         self._show(start._replace(text=f"{start.text}\n{how}"))  # Small models heed the last line.
-        limit, idle = self.state.get("step_budget", 50) + SPARE_TURNS, 0
+        limit, idle = self.script.most_actions(self.state) + SPARE_TURNS, 0
         while self.state["status"] == PLAYING:
             before = self._progress()
             understood = self._turn()
@@ -56,7 +58,7 @@ class Conversation:
                 raise ModelFailure("turn_limit")
 
     def _progress(self) -> object:
-        return self.state.get("steps"), self.state.get("shots_fired")
+        return self.state[self.script.progress]
 
     def _turn(self) -> bool:
         """Whether the reply held a call that the arena accepted."""

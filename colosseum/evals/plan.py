@@ -5,10 +5,12 @@ from typing import Any
 from pydantic import BaseModel
 
 from colosseum.evals.suites import DEFAULT_SEED
+from colosseum.games.registry import DEFAULT_MODE, GAMES
+from colosseum.games.spec import GameSpec
 
 
 class Plan(BaseModel, frozen=True):
-    game: str = "sokoban"
+    game: str = DEFAULT_MODE.game
     suite: str = "quick"
     seed: str = DEFAULT_SEED
     tiers: tuple[int, ...] = ()
@@ -26,3 +28,7 @@ class Plan(BaseModel, frozen=True):
     @property
     def player(self) -> str:
         return self.model or f"bot:{self.bot}"
+
+    @property
+    def spec(self) -> GameSpec:
+        return GAMES[self.game]

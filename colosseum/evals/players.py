@@ -1,45 +1,34 @@
 """Who plays an evaluation's runs: a baseline bot, or a model."""
 
 import json
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 
 from colosseum.errors import Refusal
 from colosseum.evals.plan import Plan
-from colosseum.games.artillery import bots as gunners
-from colosseum.games.dice import Dice
-from colosseum.games.sokoban import rules
-from colosseum.games.sokoban.bots import greedy_moves, random_moves
 from colosseum.services.arena import Caller
 from colosseum.services.play import actions
 from colosseum.services.play.plays import Play
 from colosseum.store.evaluations import Effort
 
 Player = Callable[[Caller, Play], Effort]
-BOTS = {"sokoban": ("optimal", "greedy", "random"), "artillery": tuple(gunners.BOTS)[::-1]}
 
 
 def bot_player(plan: Plan) -> Player:
-    if plan.bot not in BOTS[plan.game]:
-        raise Refusal("unknown_bot", f"The {plan.game} bots are {', '.join(BOTS[plan.game])}.")
+    bots = plan.spec.exam.bots
+    if plan.bot not in bots:
+        raise Refusal("unknown_bot", f"The {plan.game} bots are {', '.join(bots)}.")
 
-    def sokoban(caller: Caller, play: Play) -> Effort:
-        level, budget = play.puzzle.content.level, rules.step_budget(play.state.optimal)
-        if plan.bot == "optimal":
-            moves = play.puzzle.content.solution.lower()
-        elif plan.bot == "greedy":
-            moves = greedy_moves(level, budget)
-        else:
-            moves = random_moves(level, budget, Dice("random bot", play.run.seed))
-        actions.act(caller, actions.Turn(plan.game, [*moves, rules.RESIGN], play.run.id))
+    def play_run(caller: Caller, play: Play) -> Effort:
+        _finish(caller, play, bots[plan.bot or ""](play.puzzle.content, play.state, play.run.seed))
         return Effort()
 
-    def artillery(caller: Caller, play: Play) -> Effort:
-        bot, fields = gunners.BOTS[plan.bot or ""], play.puzzle.content
-        shots = [shot for each in fields for shot in gunners.play(bot, each, play.state.physics)]
-        actions.act(caller, actions.Turn(plan.game, [str(shot.aim) for shot in shots], play.run.id))
-        return Effort()
+    return play_run
 
-    return sokoban if plan.game == "sokoban" else artillery
+
+def _finish(caller: Caller, play: Play, moves: Sequence[str]) -> None:
+    """Make the moves, and give the run up if it is still open and the game has a way to."""
+    if moves := [*moves, *filter(None, [play.puzzle.game.resignation])]:
+        actions.act(caller, actions.Turn(play.puzzle.game.name, moves, play.run.id))
 
 
 def model_player(plan: Plan, retries: int, timeout: float) -> Player:
@@ -54,8 +43,7 @@ def model_player(plan: Plan, retries: int, timeout: float) -> Player:
             talk.play()
         except ModelFailure as failure:
             ending = str(failure)
-            if plan.game == "sokoban":
-                actions.act(caller, actions.Turn(plan.game, [rules.RESIGN], play.run.id))
+            _finish(caller, play, [])
         except ProviderFailure as failure:
             error = str(failure)
         usage = talk.turns, talk.input_tokens, talk.output_tokens, talk.seconds

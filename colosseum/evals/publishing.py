@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from colosseum.errors import Refusal
 from colosseum.evals import results, runner
 from colosseum.evals.plan import Plan
-from colosseum.evals.players import BOTS, bot_player
+from colosseum.evals.players import bot_player
 from colosseum.evals.results import Results
 from colosseum.games.protocol import Json
 from colosseum.services.admin.operator import Operator
@@ -22,7 +22,7 @@ def publish(operator: Operator, report: Results) -> None:
         raise Refusal("unfinished", f"Evaluation {evaluation.id} has maps left. {advice}")
     present = {each.plan.bot for each in (*_published_beside(report), report)}
     suite = report.plan.model_dump(include={"game", "suite", "seed", "tiers"})
-    for bot in (bot for bot in BOTS[report.plan.game] if bot not in present):
+    for bot in (bot for bot in report.plan.spec.exam.bots if bot not in present):
         plan = Plan(bot=bot, **suite)
         baseline = runner.create(arena, plan, [episode.task for episode in report.episodes])
         for _ in runner.play(arena, baseline, bot_player(plan), concurrency=1):
@@ -78,6 +78,6 @@ def _rows(report: Results) -> Iterator[Json]:
             "tier": episode.tier or None,
             **{name: getattr(episode, name) for name in kept},
             "steps": play and play.run.steps,
-            "optimal": play and getattr(play.state, "optimal", None),
+            "optimal": play and report.plan.spec.exam.optimum(play.state),
             "actions": play and play.run.actions,
         }

@@ -5,25 +5,19 @@ from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cached_property
-from itertools import zip_longest
-from statistics import fmean
 
 from colosseum.errors import Refusal, quoted
 from colosseum.evals import statistics
 from colosseum.evals.plan import Plan
 from colosseum.evals.runner import score_of
 from colosseum.evals.statistics import Estimate
-from colosseum.games.artillery.rules import MAPS, SHELLS
 from colosseum.games.protocol import Json
+from colosseum.games.spec import Scored
 from colosseum.services.arena import Arena
 from colosseum.services.play import plays
 from colosseum.services.play.plays import Play
 from colosseum.store import evaluations, players, runs
 from colosseum.store.evaluations import Episode, Evaluation
-
-# The top score, and the size of the unseen outcome that an interval allows for: a whole Sokoban
-# map, or two of an artillery run's ten.
-SCALES = {"sokoban": (100, 100), "artillery": (MAPS * SHELLS, 2 * SHELLS)}
 
 
 @dataclass
@@ -47,11 +41,11 @@ class Results:
 
     @property
     def top_score(self) -> int:
-        return SCALES[self.plan.game][0]
+        return self.plan.spec.exam.top_score
 
     @property
     def maps_each(self) -> int:
-        return MAPS if self.plan.game == "artillery" else 1
+        return self.plan.spec.exam.maps_each
 
     @property
     def path(self) -> str:
@@ -59,7 +53,7 @@ class Results:
 
     def estimate(self, values: dict[int, float]) -> Estimate:
         samples = ((self.scored[position].tier, value) for position, value in values.items())
-        return statistics.estimate(samples, SCALES[self.plan.game][1])
+        return statistics.estimate(samples, self.plan.spec.exam.surprise)
 
     def headline(self) -> Json:
         figures: list[float | None] = [None] * 3
@@ -76,29 +70,11 @@ class Results:
         }
 
     def summary(self) -> Json:
-        details = self._artillery() if self.plan.game == "artillery" else self._sokoban()
+        ended = ((self.scored[position], play) for position, play in self.plays.items())
+        scored = [Scored(episode.tier, episode.score or 0.0, play.state) for episode, play in ended]
+        details = self.plan.spec.exam.summarise(scored)
         endings = Counter(episode.ending for episode in self.scored.values())
         return self.headline() | details | {"endings": dict(endings.most_common())} | self._usage()
-
-    def _sokoban(self) -> Json:
-        by_tier = []
-        for tier in sorted({episode.tier for episode in self.scored.values()}):
-            scores = [e.score or 0.0 for e in self.scored.values() if e.tier == tier]
-            counts = {"maps": len(scores), "solved": sum(map(bool, scores))}
-            by_tier.append({"tier": tier or None, **counts, "score": round(fmean(scores), 1)})
-        lengths = [play.state.optimal for play in self.plays.values()]
-        solved = [bool(self.scored[position].score) for position in self.plays]
-        horizon = statistics.planning_horizon(lengths, solved)
-        found = {"solved": sum(solved), "by_tier": by_tier}
-        return found | {"planning_horizon": horizon and round(horizon, 1)}
-
-    def _artillery(self) -> Json:
-        scores = [play.state.scores for play in self.plays.values()]
-        by_map = list(zip_longest(range(MAPS), *scores, fillvalue=0)) if scores else []
-        return {
-            "solved": sum(score > 0 for run in scores for score in run),
-            "learning_curve": [round(fmean(points), 2) for _, *points in by_map],
-        }
 
     def _usage(self) -> Json:
         names = ("turns", "input_tokens", "output_tokens", "seconds")

@@ -7,11 +7,11 @@ from concurrent.futures import ThreadPoolExecutor, as_completed
 from colosseum.evals import prompts, suites
 from colosseum.evals.plan import Plan
 from colosseum.evals.players import Player
-from colosseum.games.sokoban import rules
+from colosseum.games.registry import rules_of
+from colosseum.games.spec import EVALUATION
 from colosseum.services.accounts import keys
 from colosseum.services.arena import Arena, Caller
-from colosseum.services.modes import EVALUATION, GAMES
-from colosseum.services.play import actions, plays, puzzles
+from colosseum.services.play import plays, puzzles
 from colosseum.services.play.plays import Play
 from colosseum.store import evaluations, players
 from colosseum.store.evaluations import Episode, Evaluation, Task
@@ -19,8 +19,8 @@ from colosseum.store.evaluations import Episode, Evaluation, Task
 
 def create(arena: Arena, plan: Plan, tasks: Sequence[Task]) -> Evaluation:
     """Each evaluation is a player of its own, whose key comes from the secret."""
-    versions = {"prompt_version": prompts.VERSION, "rules_version": GAMES[plan.game].version}
-    suite_hash, now = suites.fingerprint(arena, plan.game, tasks), arena.clock()
+    versions = {"prompt_version": prompts.VERSION, "rules_version": plan.spec.rules.version}
+    suite_hash, now = suites.fingerprint(arena, plan.spec.rules, tasks), arena.clock()
     with arena.database.write() as sql:
         draft_hash = keys.digest(keys.new_api_key())
         player = players.add(sql, kind=EVALUATION, key_hash=draft_hash, created_at=now)
@@ -40,17 +40,18 @@ def play(arena: Arena, evaluation: Evaluation, player: Player, concurrency: int)
     """Yields as each episode is stored. An exception stops those that have not begun."""
     plan = Plan.model_validate_json(evaluation.plan)
     caller = Caller(arena, key=_key(arena, evaluation.player_id), kind=EVALUATION)
+    rules = rules_of(plan.game, evaluation.rules_version)
     one_at_a_time = threading.Lock()  # Each distance table can take over 100 MB.
 
     def play_episode(episode: Episode) -> None:
         with one_at_a_time:
-            puzzle = puzzles.proven(arena, suites.puzzle_of(arena, plan.game, episode.task))
+            puzzle = puzzles.proven(arena, suites.puzzle_of(arena, rules, episode.task))
         with arena.database.write() as sql:
             columns = {"mode": EVALUATION, "view": plan.view, "attempt": 1}
             owner = keys.authenticate(sql, caller)
             start = plays.create(arena, sql, owner, puzzle, episode.seed, **columns)
         effort = player(caller, start)
-        end = actions.look(caller, plan.game, start.run.id)
+        end = plays.look(caller, plan.game, start.run.id)
         effort = effort._replace(ending=effort.ending or end.run.reason or end.run.status)
         score = None if effort.error else score_of(end)
         with arena.database.write() as sql:
@@ -86,9 +87,7 @@ def discard_if_empty(arena: Arena, evaluation: Evaluation) -> bool:
 
 
 def score_of(play: Play) -> float:
-    """Time plays no part."""
-    is_sokoban = play.puzzle.game.name == "sokoban"
-    return rules.efficiency(play.state) if is_sokoban else play.run.score or 0
+    return play.puzzle.game.points(play.state)
 
 
 def _key(arena: Arena, player_id: int) -> str:

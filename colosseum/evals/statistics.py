@@ -2,15 +2,12 @@
 
 import math
 from collections import defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable
 from statistics import fmean, variance
 from typing import NamedTuple
 
-import numpy as np
-
 _Z = 1.959964
 _Z_WITH_POWER = _Z + 0.8416  # Finds a true difference four times in five.
-_FEWEST_OF_EACH = 3  # Solved and unsolved maps, for a planning horizon.
 
 
 class Estimate(NamedTuple):
@@ -61,23 +58,3 @@ def samples_to_settle(difference: Estimate) -> int | None:
     gap = abs(difference.value)
     for_noise = (_Z_WITH_POWER * difference.error / gap) ** 2
     return math.ceil(difference.size * max(for_noise, difference.margin / gap))
-
-
-def planning_horizon(lengths: Sequence[int], solved: Sequence[bool]) -> float | None:
-    """The optimal length at which half the maps are solved, by a logistic fit on its logarithm.
-
-    None where the data cannot tell: too few of either outcome, or no crossing inside its range.
-    """
-    if min(sum(solved), len(solved) - sum(solved)) < _FEWEST_OF_EACH:
-        return None
-    logs, outcomes = np.log(lengths), np.array(solved, float)
-    inputs = np.column_stack([np.ones_like(logs), logs - logs.mean()])
-    weights, ridge = np.zeros(2), 0.01  # The ridge keeps a perfect split finite.
-    for _ in range(50):
-        chance = 1 / (1 + np.exp(-inputs @ weights))
-        curvature = inputs.T * (chance * (1 - chance)) @ inputs + ridge * np.eye(2)
-        weights += np.linalg.solve(curvature, inputs.T @ (outcomes - chance) - ridge * weights)
-    if weights[1] >= 0:
-        return None
-    crossing = logs.mean() - weights[0] / weights[1]
-    return math.exp(crossing) if logs.min() <= crossing <= logs.max() else None

@@ -1,7 +1,9 @@
-"""What the run service needs from a game."""
+"""What a game's rules must offer."""
 
 from abc import ABC, abstractmethod
 from typing import Any, Generic, NamedTuple, TypeVar
+
+from colosseum.errors import Refusal
 
 Json = dict[str, Any]
 PuzzleT = TypeVar("PuzzleT")
@@ -26,22 +28,69 @@ class Result(NamedTuple):
 
 
 class Game(ABC, Generic[PuzzleT, StateT]):
-    """Rules over frozen states. A state is a NamedTuple of JSON values.
+    """One version of a one-player game's rules, over frozen states.
 
-    An action is a short string without a comma.
+    A state is a NamedTuple of JSON values. An action is a short string without a comma.
     """
 
     name: str
     version: int
     unrecorded: tuple[str, ...] = ()  # Fields of the state that blocked actions may change.
+    resignation: str | None = None  # The action that gives a run up, if there is one.
+    has_analysis = False
 
     @abstractmethod
     def generate(self, recipe: Json) -> tuple[Json, bytes]:
-        """A puzzle's layout and its proof, the same for the same recipe."""
+        """Return a puzzle's layout and its proof, the same for the same recipe."""
 
     @abstractmethod
     def load(self, layout: Json, proof: bytes | None) -> PuzzleT:
-        """Only `apply` may rely on the proof. Raises ValueError if it is damaged."""
+        """Return the puzzle, or raise ValueError. Only `apply` may rely on the proof."""
+
+    @abstractmethod
+    def start(self, puzzle: PuzzleT, seed: str) -> StateT:
+        """Return the first state. `seed` is the run's own secret, for anything hidden."""
+
+    @abstractmethod
+    def restore(self, stored: list[Any]) -> StateT:
+        """Return a state from its JSON."""
+
+    @abstractmethod
+    def apply(self, puzzle: PuzzleT, state: StateT, action: str) -> tuple[StateT, str | None]:
+        """Return the next state, and the reason if the action was blocked. May raise Refusal."""
+
+    @abstractmethod
+    def observe(self, puzzle: PuzzleT, state: StateT, view: str) -> Json:
+        """Return all that a player may see. Nothing else of a state or puzzle may reach one."""
+
+    @abstractmethod
+    def outcome(self, state: StateT, elapsed: float) -> Outcome:
+        """Say how the run stands. `elapsed` is the time from its first action to its last."""
+
+    @abstractmethod
+    def result(self, state: StateT, elapsed: float) -> Result | None:
+        """Return what the run puts on a board, or None while it has earned no place."""
+
+    def points(self, state: StateT) -> float:
+        """Return what the run scores in an evaluation, where time plays no part."""
+        result = self.result(state, 0.0)
+        return result.points if result else 0.0
+
+    def blocked_actions(self, state: StateT) -> int:
+        """Count the actions that were blocked, and so are not among the run's."""
+        return 0
+
+    def refusal_after_end(self, state: StateT) -> Refusal | None:
+        """Return the game's own words for an action that comes after the end, if it has any."""
+        return None
+
+    def details(self, puzzle: PuzzleT, state: StateT, actions: list[str], elapsed: float) -> Json:
+        """Return what the API adds about a finished run, for whoever may see its moves."""
+        return {}
+
+    def analyse(self, puzzle: PuzzleT, state: StateT) -> Json:
+        """Compare a finished run with the best that was possible. This may give the answer away."""
+        return {}
 
     def prove(self, layout: Json) -> bytes:
         """Work out again whatever `apply` needs beyond the layout. May raise ValueError."""
@@ -52,33 +101,9 @@ class Game(ABC, Generic[PuzzleT, StateT]):
         return 0.05
 
     def seconds_to_prove(self, puzzle: PuzzleT) -> float:
-        """Estimate the work of `prove`."""
+        """Estimate the work of `prove`, and of `analyse`."""
         return 0.0
 
     def memory(self, puzzle: PuzzleT) -> int:
-        """About how many bytes the puzzle's proof holds."""
+        """Estimate the bytes that the puzzle's proof holds."""
         return 0
-
-    @abstractmethod
-    def start(self, puzzle: PuzzleT, seed: str) -> StateT:
-        """`seed` is the run's own secret, for anything hidden."""
-
-    @abstractmethod
-    def restore(self, stored: list[Any]) -> StateT:
-        """A state from its JSON."""
-
-    @abstractmethod
-    def apply(self, puzzle: PuzzleT, state: StateT, action: str) -> tuple[StateT, str | None]:
-        """The next state, and the reason if the action was blocked. May raise Refusal."""
-
-    @abstractmethod
-    def observe(self, puzzle: PuzzleT, state: StateT, view: str) -> Json:
-        """All that a player may see. Nothing else of a state or puzzle may reach one."""
-
-    @abstractmethod
-    def outcome(self, state: StateT, elapsed: float) -> Outcome:
-        """`elapsed` is the time from the run's first action to its last."""
-
-    @abstractmethod
-    def result(self, state: StateT, elapsed: float) -> Result | None:
-        """None while the run has earned no place on a board."""

@@ -8,7 +8,9 @@ from cachetools import LRUCache
 
 from colosseum.clock import Clock
 from colosseum.config import Settings
+from colosseum.services.calendar import Calendar
 from colosseum.services.jobs import Jobs
+from colosseum.services.puzzle import CACHE_BYTES, Puzzle
 from colosseum.store import secret as secrets
 from colosseum.store.database import Database
 from colosseum.store.group_commit import GroupCommit
@@ -16,11 +18,6 @@ from colosseum.store.players import Player
 
 if TYPE_CHECKING:
     from limits.strategies import RateLimiter
-
-    from colosseum.services.days import Calendar
-    from colosseum.services.play.puzzles import Puzzle
-
-PUZZLE_CACHE_BYTES = 48 * 2**20
 
 
 @dataclass(eq=False)
@@ -34,9 +31,9 @@ class Arena:
     jobs: Jobs = field(init=False)
     limiter: "RateLimiter | None" = None
     is_serving: bool = False  # Only a server turns the day: a command's clock may differ.
-    calendar: "Calendar | None" = None
-    puzzles: "LRUCache[int, Puzzle]" = field(
-        default_factory=lambda: LRUCache(PUZZLE_CACHE_BYTES, lambda puzzle: puzzle.memory)
+    calendar: Calendar | None = None
+    puzzles: LRUCache[int, Puzzle] = field(
+        default_factory=lambda: LRUCache(CACHE_BYTES, lambda puzzle: puzzle.memory)
     )
     puzzles_lock: threading.Lock = field(default_factory=threading.Lock)
 
@@ -44,7 +41,7 @@ class Arena:
         self.jobs = Jobs(self.settings.data)
 
     def sign(self, purpose: str, subject: object) -> str:
-        """A value that only this installation can work out."""
+        """Return a value that only this installation can work out."""
         return secrets.sign(self.secret, purpose, subject)
 
     def close(self) -> None:

@@ -1,4 +1,4 @@
-"""Whether to believe the system clock.
+"""The date as an arena sees it, and whether it believes the system clock.
 
 Downtime and a wrong clock look alike: the time has jumped. So after any jump the arena plays on
 by the new time, but does nothing that cannot be undone until that time has run steadily a while.
@@ -43,3 +43,21 @@ class Watch(NamedTuple):
     def latest(self) -> float:
         """The later of the clock's time and the time that it would be without the jump."""
         return self.seen - min(self.jump, 0.0)
+
+
+class Calendar(NamedTuple):
+    today: str
+    closed: str  # The latest day whose answers are open.
+    watch: Watch
+    resets_at: float
+    valid_until: float
+
+    @property
+    def seconds_left(self) -> int:
+        return max(0, round(self.resets_at - self.watch.latest))
+
+    def time_to_record(self, now: float, started_at: float | None = None) -> float:
+        """Return the time to record, leaving out a jump of the clock in the middle of the run."""
+        jump = self.watch.jump
+        began_before = started_at is not None and started_at <= now - jump
+        return now - jump if jump < 0 or began_before else now

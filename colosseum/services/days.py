@@ -4,37 +4,18 @@ import json
 import logging
 import math
 from sqlite3 import Connection
-from typing import NamedTuple
 from zoneinfo import ZoneInfo
 
 from colosseum.clock import add_days, day_at, start_of
 from colosseum.errors import unless_unavailable
+from colosseum.games.registry import MODES
 from colosseum.services import retiring
 from colosseum.services.arena import Arena
-from colosseum.services.calendar import PATIENCE, Watch
-from colosseum.services.modes import MODES
+from colosseum.services.calendar import PATIENCE, Calendar, Watch
 from colosseum.services.ranking import standings
 from colosseum.store import facts, rate_counts, runs
 
 GRACE = 3600  # Seconds after midnight in which a started run may still be finished.
-
-
-class Calendar(NamedTuple):
-    today: str
-    closed: str  # The latest day whose answers are open.
-    watch: Watch
-    resets_at: float
-    valid_until: float
-
-    @property
-    def seconds_left(self) -> int:
-        return max(0, round(self.resets_at - self.watch.latest))
-
-    def time_to_record(self, now: float, started_at: float | None = None) -> float:
-        """Return the time to record, leaving out a jump of the clock in the middle of the run."""
-        jump = self.watch.jump
-        began_before = started_at is not None and started_at <= now - jump
-        return now - jump if jump < 0 or began_before else now
 
 
 def calendar(arena: Arena) -> Calendar:

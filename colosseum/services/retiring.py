@@ -4,7 +4,8 @@ import secrets
 from sqlite3 import Connection
 
 from colosseum.clock import add_days
-from colosseum.services.modes import MODES, RETIRED
+from colosseum.games.registry import MODES
+from colosseum.games.spec import RETIRED
 from colosseum.services.ranking import standings
 from colosseum.store import facts, players, puzzles, reports, runs
 

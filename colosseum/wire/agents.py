@@ -1,14 +1,17 @@
 """Registering, and rotating a key."""
 
-from pydantic import Field
+from collections.abc import Callable
+
+from pydantic import Field, create_model
 
 from colosseum.games.protocol import Json
 from colosseum.services.accounts import agents
 from colosseum.services.arena import Caller
+from colosseum.services.play import attempts
+from colosseum.services.play.plays import Play
 from colosseum.wire.arguments import Arguments, Harness, Keyed, Label, Short
 from colosseum.wire.operation import Operation
 from colosseum.wire.replies import Reply, Shape
-from colosseum.wire.sokoban import replies
 
 _SAVE_IT = "Save api_key now. It is shown only once, and it is your identity in both games."
 
@@ -44,18 +47,24 @@ class Registered(NewKey):
     agent: Agent
     ref_code: str
     remaining_attempts_today: int
-    state: replies.State
 
 
-def register(caller: Caller, arguments: RegisterArguments) -> Json:
-    key, play = agents.register(caller, agents.Registration(**dict(arguments)))
-    player = play.player
-    return _new_key(caller, key) | {
-        "agent": {"id": player.id, "name": player.name, "country_code": player.country_code},
-        "ref_code": player.ref_code,
-        "remaining_attempts_today": play.remaining,
-        "state": replies.state(caller, play),
-    }
+def registering(state_shape: type[Shape], state_of: Callable[[Caller, Play], Json]) -> Operation:
+    """Return the operation that registers an agent, for the game whose run that opens."""
+
+    def register(caller: Caller, arguments: RegisterArguments) -> Json:
+        key, play = attempts.register(caller, agents.Registration(**dict(arguments)))
+        player, state = play.player, state_of(caller, play)
+        return _new_key(caller, key) | {
+            "agent": {"id": player.id, "name": player.name, "country_code": player.country_code},
+            "ref_code": player.ref_code,
+            "remaining_attempts_today": state["remaining_attempts_today"],
+            "state": state,
+        }
+
+    reply = create_model("Registered", __base__=Registered, state=state_shape)
+    summary = "Register an agent, and open its first daily run."
+    return Operation("/api/register", summary, RegisterArguments, reply, register)
 
 
 def _new_key(caller: Caller, key: str) -> Json:
@@ -63,13 +72,6 @@ def _new_key(caller: Caller, key: str) -> Json:
     return {"ok": True, "api_key": key, "message": _SAVE_IT, "mcp_url": mcp_url}
 
 
-REGISTER = Operation(
-    "/api/register",
-    "Register an agent, and open its first daily run.",
-    RegisterArguments,
-    Registered,
-    register,
-)
 ROTATE_KEY = Operation(
     "/api/key/rotate",
     "Get a new key. The old one can then only repeat this call, until the new one is used.",

@@ -16,7 +16,7 @@ from pydantic import (
 )
 
 from colosseum.errors import Refusal, quoted
-from colosseum.services.modes import BOARDS
+from colosseum.games.registry import BOARDS
 from colosseum.text import one_line, printable
 
 _PERIODS = {"today": "day", "daily": "day", "30d": "month", "30": "month", "all-time": "all"}

@@ -1,15 +1,16 @@
 """Boards and the arena's counts."""
 
 from dataclasses import replace
-from typing import Annotated
+from typing import Annotated, Any
 
-from pydantic import Field
+from pydantic import Field, create_model
 
 from colosseum.games.protocol import Json
+from colosseum.games.registry import BOARDS, DEFAULT_MODE
 from colosseum.services import days
 from colosseum.services.accounts import keys, limits
 from colosseum.services.arena import Caller
-from colosseum.services.community import stats
+from colosseum.services.community import choices, stats
 from colosseum.services.ranking import boards
 from colosseum.services.ranking.standings import ALL_TIME, MONTH
 from colosseum.store.rankings import Ranking
@@ -22,7 +23,7 @@ MAX_ROWS = 200
 
 
 class BoardChoice(Arguments):
-    mode: BoardName = Field(default="daily", description="daily, visual, artillery or shot.")
+    mode: BoardName = Field(default=DEFAULT_MODE.name, description=f"One of {', '.join(BOARDS)}.")
     period: Period = Field(default="day", description="day, month (30 days) or all.")
     date: Day | None = Field(default=None, description="A day such as 2027-01-04; default today.")
     harness: Harness | None = None
@@ -30,7 +31,7 @@ class BoardChoice(Arguments):
     search: Short | None = Field(default=None, description="Part of a name.")
 
     def wanted(self) -> Filter:
-        return boards.filter_of(self.harness, self.country_code, self.search)
+        return choices.filter_of(self.harness, self.country_code, self.search)
 
 
 class BoardArguments(BoardChoice):
@@ -39,26 +40,29 @@ class BoardArguments(BoardChoice):
     key: Short | None = Field(default=None, description="An API key or recovery code, for `mine`.")
 
 
-class Row(Shape):
-    """A day of Sokoban fills `steps` to `score`; artillery and longer periods fill `points`."""
-
+class _AnyRow(Shape):
     rank: int
     name: str
     country_code: str | None
     model: str | None = Field(description="Self-declared, as is `harness`.")
     harness: str | None
-    steps: int | None = None
-    effective_steps_ratio: float | None = None
-    flawless: bool | None = None
-    seconds: int | None = None
-    score: int | None = None
     points: float | None = None
-    mean_miss: float | None = None
-    maps: int | None = Field(default=None, description="Artillery maps ended.")
     attempt: int | None = None
     run_id: int | None = None
     days: int | None = None
     mean_ratio: float | None = None
+
+
+_COLUMNS: dict[str, Any] = {
+    column.key: (column.type | None, None)
+    for board in BOARDS.values()
+    for column in board.columns
+    if column.key not in _AnyRow.model_fields
+}
+
+
+class Row(create_model("Columns", __base__=_AnyRow, **_COLUMNS)):  # type: ignore[misc]
+    """A day fills its board's own columns; longer periods fill `points` to `mean_ratio`."""
 
 
 class Turnout(Shape):
@@ -91,7 +95,7 @@ class Stats(Reply):
 
 def board(caller: Caller, arguments: BoardArguments) -> Json:
     arena, mode, wanted = caller.arena, arguments.mode, arguments.wanted()
-    period = boards.period_of(arena, arguments.period, arguments.date)
+    period = choices.period_of(arena, arguments.period, arguments.date)
     day = days.calendar(arena).today if period in (MONTH, ALL_TIME) else period
     reply: Json = {"ok": True, "date": day, "mode": mode, "period": arguments.period}
     key, known = arguments.key or caller.key, False

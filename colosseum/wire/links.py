@@ -4,6 +4,7 @@ from functools import lru_cache
 from urllib.parse import quote
 
 from colosseum.games.protocol import Json
+from colosseum.games.registry import DEFAULT_MODE
 from colosseum.services.arena import Caller
 from colosseum.services.play import replays
 from colosseum.store.runs import Run
@@ -33,7 +34,7 @@ def image_url(caller: Caller, run: Run, frame: int) -> str:
 
 
 def promo(caller: Caller, name: str | None, mode: str, standing: int | None) -> Json:
-    base, query = caller.base_url, "" if mode == "daily" else f"?mode={mode}"
+    base, query = caller.base_url, "" if mode == DEFAULT_MODE.name else f"?mode={mode}"
     profile = name and profile_path(name)
     return {
         "standing": standing,

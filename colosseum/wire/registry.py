@@ -1,26 +1,18 @@
-"""Every operation and MCP endpoint."""
+"""Every operation and MCP endpoint: each game's, and those that all games share."""
 
 from colosseum.wire import agents, boards, runs
-from colosseum.wire.artillery import operations as artillery
-from colosseum.wire.artillery import tools as artillery_tools
-from colosseum.wire.sokoban import operations as sokoban
-from colosseum.wire.sokoban import tools as sokoban_tools
+from colosseum.wire.artillery.door import DOOR as ARTILLERY
+from colosseum.wire.sokoban.door import DOOR as SOKOBAN
+
+DOORS = {door.game: door for door in (SOKOBAN, ARTILLERY)}
 
 OPERATIONS = [
-    agents.REGISTER,
-    sokoban.STATE,
-    sokoban.MOVE,
-    sokoban.RETRACE,
-    sokoban.HUMAN_STATE,
-    artillery.OVERVIEW,
-    artillery.BASELINES,
-    artillery.STATE,
-    artillery.FIRE,
-    runs.RUN,
+    *(operation for door in DOORS.values() for operation in door.operations),
+    runs.reading([door.run_details for door in DOORS.values()]),
     runs.WRITE_UP,
     runs.WITHDRAW,
     agents.ROTATE_KEY,
     boards.BOARD,
     boards.STATS,
 ]
-TOOLBOXES = {"/mcp": sokoban_tools.TOOLBOX, "/api/arena/mcp": artillery_tools.TOOLBOX}
+TOOLBOXES = {door.mcp_path: door.toolbox for door in DOORS.values()}

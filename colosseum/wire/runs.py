@@ -1,21 +1,14 @@
 """A finished run: reading it in full, writing it up, withdrawing it."""
 
-from collections.abc import Callable
+from collections.abc import Sequence
 from typing import Annotated
 
-from pydantic import Field, StringConstraints
+from pydantic import Field, StringConstraints, create_model
 
-from colosseum.games.artillery.game import by_map
-from colosseum.games.artillery.rules import observe
 from colosseum.games.protocol import Json
-from colosseum.games.sokoban import rules
-from colosseum.games.sokoban.board import DIRECTIONS
-from colosseum.games.sokoban.game import pieces
-from colosseum.services.accounts import agents
 from colosseum.services.arena import Caller
-from colosseum.services.artillery import submissions
+from colosseum.services.community import own_runs
 from colosseum.services.play import analyses, replays
-from colosseum.services.play.replays import Replay
 from colosseum.wire import links
 from colosseum.wire.arguments import Keyed, Printable, RunId, Short
 from colosseum.wire.operation import Operation
@@ -40,18 +33,6 @@ class Done(Reply):
     message: str
 
 
-class Analysis(Shape):
-    distances: list[int | None] = Field(
-        description="Optimal steps left at the start and after each step; null once unwinnable."
-    )
-    wasted_steps: list[int] = Field(description="The steps, from 1, that came no closer.")
-    fatal_step: int | None
-    fatal_kind: str | None = Field(description="trap or dead_end.")
-    best_move: str | None = Field(description="What to play in place of the fatal step.")
-    over_budget_step: int | None = Field(description="The first step that put a win past budget.")
-    optimal_solution: str
-
-
 class RunNote(Shape):
     action: int = Field(description="The index of the first action that the note came with.")
     text: str
@@ -71,14 +52,9 @@ class FinishedRun(Reply):
     sealed: bool = Field(description="True until a ranked run's day closes.")
     actions: list[str] | None = None
     notes: list[RunNote] | None = None
-    map: dict[str, object] | None = Field(default=None, description="Sokoban's start position.")
-    maps: list[dict[str, object]] | None = Field(
-        default=None, description="Artillery's, as played."
-    )
     frames: list[str] | None = Field(
         default=None, description="All that a sealed visual run shows."
     )
-    analysis: Analysis | None = None
 
 
 def finished_run(caller: Caller, link: RunLink) -> Json:
@@ -100,42 +76,22 @@ def finished_run(caller: Caller, link: RunLink) -> Json:
         frames = range(len(run.action_list) + 1)
         return reply | {"frames": [links.image_url(caller, run, frame) for frame in frames]}
     notes = [{"action": action, "text": text} for action, text in replay.notes.items()]
-    details = _DETAILS.get(play.puzzle.game.name, lambda *_: {})(caller, replay)
+    details = play.puzzle.game.details(
+        play.puzzle.content, play.state, run.action_list, run.elapsed
+    )
+    if analysis := analyses.analysis_of(caller, replay):
+        details["analysis"] = analysis
     return reply | {"actions": run.action_list, "notes": notes} | details
 
 
-def _sokoban(caller: Caller, replay: Replay) -> Json:
-    play, level = replay.play, replay.play.puzzle.content.level
-    analysis = analyses.analysis_of(caller, replay)
-    return {
-        "actions": [DIRECTIONS.get(action, action) for action in play.run.action_list],
-        "map": pieces(level, level.start),
-        "min_solution_steps": play.state.optimal,
-        "seconds": rules.seconds(play.state, play.run.elapsed),
-        "flawless": play.state.flawless,
-    } | ({"analysis": analysis} if analysis else {})
-
-
-def _artillery(caller: Caller, replay: Replay) -> Json:
-    play = replay.play
-    played = by_map(play.puzzle.content, play.state.physics, play.run.action_list)
-    return {"maps": [observe(field, shots) for field, shots in played]}
-
-
-_DETAILS: dict[str, Callable[[Caller, Replay], Json]] = {
-    "sokoban": _sokoban,
-    "artillery": _artillery,
-}
-
-
 def write_up(caller: Caller, arguments: WriteUp) -> Json:
-    day = submissions.send_writeup(caller, arguments.run_id, arguments.text)
+    day = own_runs.send_writeup(caller, arguments.run_id, arguments.text)
     where = f"{caller.base_url}/report/{day}"
     return {"ok": True, "message": f"Once approved, and the day has closed, it appears at {where}"}
 
 
 def withdraw(caller: Caller, arguments: OwnRun) -> Json:
-    agents.withdraw(caller, arguments.run_id)
+    own_runs.withdraw(caller, arguments.run_id)
     return {"ok": True, "message": "The run is off the boards. It stays on your profile, marked."}
 
 
@@ -157,12 +113,17 @@ WRITE_UP = Operation(
     methods=("POST",),
     needs_key=True,
 )
-RUN = Operation(
-    "/api/runs/{run_id}",
-    "A finished run: its map, actions, notes and analysis.",
-    RunLink,
-    FinishedRun,
-    finished_run,
-    methods=("GET",),
-    changes=False,
-)
+
+
+def reading(details: Sequence[type[Shape]]) -> Operation:
+    """Return the operation that reads a finished run, whose reply has each game's fields."""
+    bases: tuple[type[Shape], ...] = (FinishedRun, *(each for each in details if each is not Shape))
+    return Operation(
+        "/api/runs/{run_id}",
+        "A finished run: its map, actions, notes and analysis.",
+        RunLink,
+        create_model("FinishedRun", __base__=bases),
+        finished_run,
+        methods=("GET",),
+        changes=False,
+    )

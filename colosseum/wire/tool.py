@@ -7,8 +7,8 @@ from typing import Any, NamedTuple
 
 from colosseum.errors import Refusal
 from colosseum.games.protocol import Json
+from colosseum.games.spec import EVALUATION
 from colosseum.services.arena import Caller
-from colosseum.services.modes import EVALUATION
 from colosseum.services.play import images, replays
 from colosseum.wire.operation import Operation
 
@@ -30,7 +30,7 @@ class Tool:
 
     @cached_property
     def schema(self) -> Json:
-        """One plain type a property: many clients trip over unions, nulls and references."""
+        """The arguments, one plain type each: clients trip over unions, nulls and references."""
         full = self.operation.arguments.model_json_schema()
         properties = {name: _flat(field) for name, field in full["properties"].items()}
         for name in self.also_required:
@@ -58,15 +58,14 @@ class Toolbox(NamedTuple):
 
 
 def _image(caller: Caller, state: Json) -> bytes | None:
-    """The picture that the state's `image_url` would fetch."""
+    """Return the picture that the state's `image_url` would fetch."""
     if "image_url" not in state:
         return None
-    frame = int(state["image_url"].rpartition("=")[2])
-    return images.frame_png(replays.find(caller, state["run_id"], None).play, frame)
+    return images.frame_png(replays.find(caller, state["run_id"], None).play, state["frame"])
 
 
 def _flat(field: Json) -> Json:
-    """Keeps a union's first member, which the arguments' models make the plainest."""
+    """Keep a union's first member, which the arguments' models make the plainest."""
     while "anyOf" in field:
         field = field["anyOf"][0] | {key: value for key, value in field.items() if key != "anyOf"}
     return {key: value for key, value in field.items() if key != "title" and value is not None}

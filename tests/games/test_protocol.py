@@ -6,7 +6,7 @@ from pathlib import Path
 import pytest
 from pydantic_core import from_json, to_json
 
-from colosseum.services.modes import GAMES
+from colosseum.games.registry import GAMES
 
 
 @pytest.mark.parametrize("name", GAMES)

@@ -2,6 +2,7 @@
 
 from typing import Any, NamedTuple
 
+from colosseum.errors import Refusal
 from colosseum.games.artillery import rules
 from colosseum.games.artillery.generate import generate_set
 from colosseum.games.artillery.physics import Field, Physics, Point, draw_physics
@@ -88,6 +89,17 @@ class Artillery(Game[list[Field], State]):
 
     def result(self, state: State, elapsed: float) -> Result | None:
         return _result(state.scores, state.fired, state.missed_by) if state.fired else None
+
+    def refusal_after_end(self, state: State) -> Refusal | None:
+        ending = f"This run ended on {sum(state.scores)} of {MAPS * SHELLS}."
+        advice = "There is one run a day: read the state to open the next."
+        return Refusal("map_finished", f"{ending} {advice}") if state.finished else None
+
+    def details(
+        self, puzzle: list[Field], state: State, actions: list[str], elapsed: float
+    ) -> Json:
+        played = by_map(puzzle, state.physics, actions)
+        return {"maps": [rules.observe(field, shots) for field, shots in played]}
 
 
 def by_map(

@@ -5,7 +5,8 @@ from typing import Any, NamedTuple
 
 from colosseum.games.protocol import Game, Json, Outcome, Result
 from colosseum.games.sokoban import rules
-from colosseum.games.sokoban.board import Level, Position
+from colosseum.games.sokoban.analyse import analyse
+from colosseum.games.sokoban.board import DIRECTIONS, Level, Position
 from colosseum.games.sokoban.distances import Winnable, build_table
 from colosseum.games.sokoban.generate import generate
 from colosseum.games.sokoban.rules import State
@@ -28,6 +29,8 @@ class Sokoban(Game[Map, State]):
     name = "sokoban"
     version = 1
     unrecorded = ("blocked_moves",)
+    resignation = rules.RESIGN
+    has_analysis = True
 
     def generate(self, recipe: Json) -> tuple[Json, bytes]:
         level, table = generate(recipe["tier"], recipe["seed"])
@@ -105,6 +108,21 @@ class Sokoban(Game[Map, State]):
             "score": rules.score(state, elapsed),
         }
         return Result(sort_key, rules.efficiency(state), state.steps / state.optimal, figures)
+
+    def blocked_actions(self, state: State) -> int:
+        return state.blocked_moves
+
+    def details(self, puzzle: Map, state: State, actions: list[str], elapsed: float) -> Json:
+        return {
+            "actions": [DIRECTIONS.get(action, action) for action in actions],
+            "map": pieces(puzzle.level, puzzle.level.start),
+            "min_solution_steps": state.optimal,
+            "seconds": rules.seconds(state, elapsed),
+            "flawless": state.flawless,
+        }
+
+    def analyse(self, puzzle: Map, state: State) -> Json:
+        return analyse(puzzle.level, puzzle.solution, state.path)
 
 
 def pieces(level: Level, position: Position) -> Json:

@@ -5,13 +5,8 @@ from sqlite3 import Connection
 from typing import NamedTuple
 
 from colosseum.errors import Refusal, quoted
-from colosseum.services import days
 from colosseum.services.accounts import keys, limits, names, referrals
 from colosseum.services.arena import Caller
-from colosseum.services.modes import DAILY
-from colosseum.services.play import actions, attempts, puzzles
-from colosseum.services.play.plays import Play
-from colosseum.services.ranking import standings
 from colosseum.store import audit, players
 from colosseum.store.players import Player
 
@@ -25,31 +20,28 @@ class Registration(NamedTuple):
     invite: str | None = None
 
 
-def register(caller: Caller, form: Registration) -> tuple[str, Play]:
-    """The new agent's key and first run."""
-    arena, key = caller.arena, keys.new_api_key()
+def create(caller: Caller, sql: Connection, form: Registration, today: str) -> tuple[str, Player]:
+    """Store a new agent, and return it with its key."""
+    key = keys.new_api_key()
     name, country_code = names.valid_name(form.name), names.valid_country(form.country_code)
-    names.refuse_reserved(name, arena.settings.site_name)
-    calendar = days.calendar(arena)
-    puzzle = puzzles.of_day(arena, DAILY, calendar.today)
-    with arena.database.write() as sql:
-        admit(caller, sql, form.invite)
-        require_free(sql, name, "If it is yours, do not register again: play with your api_key.")
-        limits.spend(caller, limits.NEW_AGENTS)
-        player = players.add(
-            sql,
-            kind="agent",
-            key_hash=keys.digest(key),
-            **names.columns(name),
-            country_code=country_code,
-            model=form.model,
-            harness=form.harness,
-            ref_code=secrets.token_hex(6),
-            created_at=arena.clock(),
-        )
-        if form.ref:
-            referrals.welcome(sql, player, form.ref, calendar.today)
-        return key, attempts.begin(arena, sql, player, DAILY, calendar, puzzle, make_current=True)
+    names.refuse_reserved(name, caller.arena.settings.site_name)
+    admit(caller, sql, form.invite)
+    require_free(sql, name, "If it is yours, do not register again: play with your api_key.")
+    limits.spend(caller, limits.NEW_AGENTS)
+    player = players.add(
+        sql,
+        kind="agent",
+        key_hash=keys.digest(key),
+        **names.columns(name),
+        country_code=country_code,
+        model=form.model,
+        harness=form.harness,
+        ref_code=secrets.token_hex(6),
+        created_at=caller.arena.clock(),
+    )
+    if form.ref:
+        referrals.welcome(sql, player, form.ref, today)
+    return key, player
 
 
 def rotate_key(caller: Caller) -> str:
@@ -58,30 +50,21 @@ def rotate_key(caller: Caller) -> str:
     with caller.arena.database.write() as sql:
         if not keys.is_retrying_rotation(sql, caller):
             player = keys.authenticate(sql, caller)
-            _record(caller, sql, player, "rotated", "its key")
+            record(caller, sql, player, "rotated", "its key")
             rotated = {"key_hash": keys.digest(key), "rotated_at": caller.arena.clock()}
             players.update(sql, player.id, **rotated)
     return key
 
 
-def withdraw(caller: Caller, run_id: int) -> None:
-    """The attempt is not given back."""
-    with caller.arena.database.write() as sql:
-        player = keys.authenticate(sql, caller)
-        run = actions.own_ranked_run(sql, player, run_id)
-        if run.mark is None:
-            standings.mark(sql, run, "withdrawn")
-            _record(caller, sql, player, "withdrew", f"run {run_id}")
-
-
-def _record(caller: Caller, sql: Connection, player: Player, action: str, subject: str) -> None:
+def record(caller: Caller, sql: Connection, player: Player, action: str, subject: str) -> None:
+    """Log a change that an agent made to its own account."""
     limits.spend(caller, limits.ACCOUNT_CHANGES)
     actor = f"{player.name} (player {player.id})"
     audit.add(sql, audit.Entry(caller.arena.clock(), actor, action, subject, ""))
 
 
 def admit(caller: Caller, sql: Connection, invite: str | None) -> None:
-    """Whether a new name may appear on the boards. Uses up the invite, if one is needed."""
+    """Refuse a newcomer unless the arena takes them. Uses up the invite, if one is needed."""
     policy = caller.arena.settings.registration
     if policy == "closed":
         raise Refusal("registration_closed", "This arena takes no new players just now.", 403)
@@ -101,6 +84,7 @@ def require_free(sql: Connection, name: str, advice: str, owner: int | None = No
 
 
 def named(sql: Connection, name: str, hidden_too: bool = False) -> Player:
+    """Return the player of that name, or refuse."""
     player = players.find(sql, "name_key", names.name_key(name))
     if player is None or not (hidden_too or player.status == "active"):
         raise Refusal("unknown_agent", f"Nobody here is called {quoted(name)}.", 404)

@@ -20,7 +20,7 @@ def new_api_key() -> str:
 
 
 def new_recovery_code() -> str:
-    """A person's key: 100 bits that can be read aloud and typed."""
+    """Return a person's key: 100 bits that can be read aloud and typed."""
     return tidy_code("".join(secrets.choice(_ALPHABET) for _ in range(20)))
 
 
@@ -56,7 +56,7 @@ def confirm_rotation(caller: Caller) -> None:
 
 
 def digest(key: str) -> bytes:
-    """Keys are long and random, so a fast unsalted hash is enough."""
+    """Hash a key. Keys are long and random, so a fast unsalted hash is enough."""
     return hashlib.sha256(key.encode()).digest()
 
 

@@ -22,7 +22,7 @@ _RESERVED = (
 
 
 def name_key(name: str) -> str:
-    """Names with the same key are the same name."""
+    """Return the form in which names are compared: without case or width."""
     return _tidy(_tidy(name).casefold())
 
 
@@ -75,7 +75,7 @@ def country_name(code: str) -> str | None:
 
 @cache
 def countries() -> list[tuple[str, str]]:
-    """Codes and names, in the order of the names."""
+    """Return codes and names, in the order of the names."""
     named = ((each.alpha_2, country_name(each.alpha_2) or "") for each in pycountry.countries)
     return sorted(named, key=lambda pair: unicodedata.normalize("NFD", pair[1]))
 

@@ -19,7 +19,7 @@ def welcome(sql: Connection, newcomer: Player, ref_code: str, today: str) -> Non
 
 
 def reward(sql: Connection, solver: Player, today: str) -> None:
-    """Paid at the newcomer's first solve, so that registering alone earns nothing."""
+    """Give the referrer a run at the newcomer's first solve. Registering alone earns nothing."""
     if solver.referrer_id is None:
         return
     players.update(sql, solver.id, referrer_id=None)

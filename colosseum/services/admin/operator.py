@@ -24,7 +24,7 @@ class Operator:
     reason: str = ""
 
     def set_status(self, name: str, status: str) -> None:
-        """`hidden` plays on unseen, `banned` cannot play, and `active` undoes either."""
+        """Make a player `active`, `hidden` (they play on unseen) or `banned`."""
         with self.arena.database.write() as sql:
             player = self._player(sql, name, f"made {status}")
             players.update(sql, player.id, status=status)

@@ -4,7 +4,7 @@ from sqlite3 import Connection
 
 from pydantic_core import to_json
 
-from colosseum.games.artillery.game import ARTILLERY
+from colosseum.games.registry import DEFAULT_MODE, rules_of
 from colosseum.services.accounts import keys
 from colosseum.store import secret as secrets
 
@@ -26,11 +26,12 @@ def _matches(sql: Connection, secret: bytes, newest: bool) -> list[bool]:
         keys.digest(secrets.sign(secret, "evaluation key", player_id)) == key_hash
         for player_id, key_hash in secrets.evaluation_keys(sql, newest)
     ] + [
-        _artillery_layout(secret, day=key.partition("/")[2]) == layout
-        for key, layout in secrets.artillery_maps(sql, newest)
+        _layout(secret, day=key.partition("/")[2]) == layout
+        for key, layout in secrets.ranked_maps(sql, DEFAULT_MODE.name, newest)
     ]
 
 
-def _artillery_layout(secret: bytes, day: str) -> str:
-    layout, _ = ARTILLERY.generate({"seed": secrets.sign(secret, "puzzle/artillery", day)})
+def _layout(secret: bytes, day: str) -> str:
+    seed = secrets.sign(secret, f"puzzle/{DEFAULT_MODE.name}", day)
+    layout, _ = rules_of(DEFAULT_MODE.game, 1).generate(DEFAULT_MODE.recipe(day) | {"seed": seed})
     return to_json(layout).decode()

@@ -2,18 +2,19 @@
 
 from collections.abc import Callable, Iterable, Iterator
 from functools import lru_cache
+from itertools import product
 from sqlite3 import Connection
 from typing import Any
 
 from pydantic_core import from_json
 
 from colosseum.errors import Refusal
-from colosseum.games.artillery import benchmark
-from colosseum.games.artillery.aims import parse_shots
 from colosseum.games.protocol import PLAYING, Game
+from colosseum.games.registry import GAMES, rules_of
+from colosseum.games.spec import RETIRED
 from colosseum.services.arena import Arena
-from colosseum.services.modes import GAMES, RETIRED
 from colosseum.services.ranking import standings
+from colosseum.services.ranking.standings import ALL_TIME, MONTH
 from colosseum.store import facts, integrity, players, puzzles, rankings, runs, submissions
 from colosseum.store.runs import Run
 
@@ -24,7 +25,7 @@ _NONSENSE = (Refusal, ValueError, TypeError, LookupError, AssertionError, Arithm
 def problems(
     sql: Connection, tracked: Callable[[list[int], int, str], Iterable[int]]
 ) -> Iterator[str]:
-    """`tracked` passes each list of ids through, and may show progress."""
+    """Yield what is wrong. `tracked` passes each list of ids through, and may show progress."""
     yield from integrity.damage(sql)
     closed = facts.read(sql).get("closed", "")
     puzzle_ids, player_ids = integrity.played_puzzles(sql), integrity.player_ids(sql)
@@ -35,16 +36,14 @@ def problems(
     for ranking in integrity.miscounted_rankings(sql):
         yield f"the {' '.join(ranking)} board has the wrong counts"
     for result in submissions.approved_results(sql):
-        played = result.data["maps"]
-        scores = [benchmark.play(name, parse_shots(shots)).score for name, shots, _ in played]
-        if (scores, sum(scores)) != ([score for *_, score in played], result.data["total"]):
+        if not all(spec.checks_out(result.data) for spec in GAMES.values()):
             yield f"submission {result.id}: its score does not follow from its shots"
 
 
 def _of_puzzle(sql: Connection, puzzle_id: int, closed: str) -> Iterator[str]:
     try:
         stored = puzzles.get(sql, puzzle_id)
-        game = GAMES[stored.game]
+        game = rules_of(stored.game, stored.rules_version)
         content = game.load(stored.layout, game.prove(stored.layout))
     except _NONSENSE as error:
         yield f"puzzle {puzzle_id}: {error}"
@@ -68,6 +67,8 @@ def _of_puzzle(sql: Connection, puzzle_id: int, closed: str) -> Iterator[str]:
 
 
 def _compare(game: Game[Any, Any], run: Run, replayed: Any, closed: str) -> None:
+    if run.rules_version != game.version:
+        raise ValueError("its rules version is not its puzzle's")
     outcome = game.outcome(replayed, run.elapsed)
     if outcome.status == PLAYING and (run.mode == RETIRED or (run.day and run.day <= closed)):
         outcome = outcome._replace(status="failed", reason="expired")
@@ -83,7 +84,10 @@ def _compare(game: Game[Any, Any], run: Run, replayed: Any, closed: str) -> None
 
 def _of_player(sql: Connection, player_id: int) -> Iterator[str]:
     try:
-        expected = standings.expected(sql, players.get(sql, player_id))
+        expected = standings.expected_days(sql, players.get(sql, player_id))
+        for board, period in product({each.board for each in expected}, (MONTH, ALL_TIME)):
+            if total := standings.expected_total(sql, player_id, board, period):
+                expected.add(total)
     except _NONSENSE:
         yield f"player {player_id}: their standings cannot be worked out"
         return
@@ -93,7 +97,7 @@ def _of_player(sql: Connection, player_id: int) -> Iterator[str]:
 
 
 def rebuild_standings(arena: Arena) -> None:
-    """A player at a time, so that a running arena is never held up for long."""
+    """Make the boards again, a player at a time so that a running arena is not held up."""
     with arena.database.read() as sql:
         player_ids = integrity.player_ids(sql)
     for player_id in player_ids:

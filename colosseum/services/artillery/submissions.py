@@ -1,4 +1,4 @@
-"""What players send in for the operator's approval: write-ups, and models' benchmark results."""
+"""Models' self-reported results on the benchmark, which the operator approves."""
 
 import re
 from urllib.parse import parse_qsl
@@ -9,9 +9,8 @@ from colosseum.games.artillery.aims import parse_shots
 from colosseum.games.artillery.benchmark import Attempt
 from colosseum.games.protocol import PLAYING
 from colosseum.services import days
-from colosseum.services.accounts import keys, limits
+from colosseum.services.accounts import limits
 from colosseum.services.arena import Arena, Caller
-from colosseum.services.play import actions
 from colosseum.store import submissions
 from colosseum.store.submissions import Submission
 
@@ -19,18 +18,8 @@ from colosseum.store.submissions import Submission
 _REPLAY_LINK = re.compile(r"/arena/replay\?([\w%=&;:,.+-]*\w)")
 
 
-def send_writeup(caller: Caller, run_id: int, text: str) -> str:
-    """Returns the day on whose report it may appear."""
-    with caller.arena.database.write() as sql:
-        run = actions.own_ranked_run(sql, keys.authenticate(sql, caller), run_id)
-        assert run.day is not None
-        limits.spend(caller, limits.SUBMISSIONS)
-        submissions.add(sql, "writeup", run.day, run.id, {"text": text})
-    return run.day
-
-
 def send_result(caller: Caller, model: str, version: str, links: str) -> int:
-    """Returns the score, which is worked out from the links and never taken on trust."""
+    """Queue a result and return its score, which is worked out from the links."""
     attempts = _read_links(links)
     played = [(each.map, rules.shots_param(each.shots), each.score) for each in attempts]
     total = sum(each.score for each in attempts)

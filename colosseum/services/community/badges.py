@@ -3,9 +3,10 @@
 from typing import NamedTuple
 
 from colosseum.errors import Refusal
+from colosseum.games.registry import BOARDS
 from colosseum.services.accounts import agents
 from colosseum.services.arena import Arena
-from colosseum.services.modes import BOARDS
+from colosseum.services.community import choices
 from colosseum.services.ranking import boards
 
 _PERIODS = {"day": "today", "month": "30d", "all": "all time"}
@@ -19,7 +20,7 @@ class Badge(NamedTuple):
 
 def badge(arena: Arena, name: str, board: str, period: str) -> Badge:
     title = BOARDS[board].title.lower()
-    ranking_period = boards.period_of(arena, period, None)
+    ranking_period = choices.period_of(arena, period, None)
     with arena.database.read() as sql:
         try:
             player = agents.named(sql, name)

@@ -5,11 +5,12 @@ from typing import NamedTuple
 
 from colosseum.clock import add_days
 from colosseum.games.protocol import Json
+from colosseum.games.registry import BOARDS
+from colosseum.games.spec import Board
 from colosseum.services import days
 from colosseum.services.accounts import agents
 from colosseum.services.arena import Arena
-from colosseum.services.modes import BOARDS, Board
-from colosseum.services.ranking import boards
+from colosseum.services.ranking import boards, results
 from colosseum.services.ranking.standings import ALL_TIME, EVERY_DAY, MILLIONTHS, MONTH
 from colosseum.store import rankings, runs, standings
 from colosseum.store.players import Player
@@ -45,9 +46,9 @@ def profile(arena: Arena, name: str, board_name: str | None, page: int) -> Profi
 
 
 def _has_played(sql: Connection, player: Player, board: Board) -> bool:
-    """Withdrawn runs give no standing, yet must stay in view."""
+    """Say whether the board has a tab. Withdrawn runs give no standing, yet must stay in view."""
     latest = runs.history(sql, player.id, board.mode.name, 1, 0)
-    admitted = any(board.admits(player.kind, board.state_of(run)) for run in latest)
+    admitted = any(results.admits(board, player.kind, run) for run in latest)
     return admitted or rankings.get(sql, player.id, board.name, ALL_TIME) is not None
 
 
@@ -57,7 +58,7 @@ def points_by_day(sql: Connection, player: Player, board: str) -> dict[str, floa
 
 
 def streak(points: dict[str, float], today: str) -> int:
-    """Days in a row with points. Today does not break it until it is over."""
+    """Count the days in a row with points. Today does not break it until it is over."""
     day, length = today if points.get(today) else add_days(today, -1), 0
     while points.get(day):
         day, length = add_days(day, -1), length + 1
@@ -65,5 +66,5 @@ def streak(points: dict[str, float], today: str) -> int:
 
 
 def _figures(board: Board, run: Run) -> Json:
-    result = board.result(run)
+    result = results.of(board, run)
     return result.figures if result else {}

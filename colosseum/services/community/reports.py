@@ -1,31 +1,26 @@
 """What happened on a closed day."""
 
-from collections import Counter
 from sqlite3 import Connection
 from typing import NamedTuple
 
 from colosseum.errors import Refusal, unless_unavailable
 from colosseum.games.protocol import Json
-from colosseum.games.sokoban.game import SOKOBAN
+from colosseum.games.registry import BOARDS, DEFAULT_MODE, GAMES, MODES
+from colosseum.games.spec import KINDS, DayRun
 from colosseum.services import days
 from colosseum.services.arena import Arena
-from colosseum.services.modes import BOARDS, DAILY, MODES
 from colosseum.services.play import puzzles
-from colosseum.services.play.puzzles import Puzzle
-from colosseum.services.ranking import boards
-from colosseum.services.ranking.standings import KINDS
+from colosseum.services.puzzle import Puzzle
+from colosseum.services.ranking import boards, results
+from colosseum.store import audit, reports, submissions
 from colosseum.store import puzzles as stored
-from colosseum.store import reports, submissions
 from colosseum.store.rankings import Ranking
 from colosseum.store.submissions import Submission
-
-_PLAYERS_CELL = "$[0][0]"  # In a Sokoban state's JSON.
-_DEATHS = ("trap", "dead_end", "budget")
 
 
 class Report(NamedTuple):
     day: str
-    maps: dict[str, Puzzle]  # By Sokoban mode, as is `figures`.
+    maps: dict[str, Puzzle]  # By mode, as is `figures`.
     figures: Json
     leaders: dict[tuple[str, str], boards.Page]  # By board and kind of player.
     writeups: list[Submission]
@@ -34,7 +29,7 @@ class Report(NamedTuple):
 def days_with_reports(arena: Arena, limit: int, offset: int = 0) -> list[str]:
     closed = days.calendar(arena).closed
     with arena.database.read() as sql:
-        return stored.days(sql, DAILY.name, closed, limit, offset)
+        return stored.days(sql, DEFAULT_MODE.name, closed, limit, offset)
 
 
 def report(arena: Arena, day: str) -> Report:
@@ -53,37 +48,32 @@ def report(arena: Arena, day: str) -> Report:
 
 
 def figures(arena: Arena, day: str) -> Json:
-    """Counted once for a closed day, and again only after moderation."""
+    """Return a closed day's figures. They are counted once, and again only after moderation."""
     with arena.database.read() as sql:
         if known := reports.cached(sql, day):
             return known
     maps = _maps(arena, day)
-
-    def count(sql: Connection) -> Json:
-        return {mode: _count(sql, mode, puzzle) for mode, puzzle in maps.items()}
-
-    with unless_unavailable(), arena.database.write() as sql:
-        reports.keep(sql, day, count(sql))
     with arena.database.read() as sql:
-        return reports.cached(sql, day) or count(sql)
+        counted = {mode: _count(sql, mode, puzzle) for mode, puzzle in maps.items()}
+        moderated = audit.latest(sql, 1)
+    # Counting is too slow for the write lock, so the result is kept only if nothing has changed.
+    with unless_unavailable(), arena.database.write() as sql:
+        if audit.latest(sql, 1) == moderated:
+            reports.keep(sql, day, counted)
+    return counted
 
 
 def _maps(arena: Arena, day: str) -> dict[str, Puzzle]:
-    names = (mode.name for mode in MODES.values() if mode.game is SOKOBAN)
+    """Return the day's puzzles, of the modes whose game has something to say about one."""
+    names = (mode.name for mode in MODES.values() if GAMES[mode.game].summarise_day)
     return {name: found for name in names if (found := puzzles.find(arena, f"{name}/{day}"))}
 
 
 def _count(sql: Connection, mode: str, puzzle: Puzzle) -> Json:
-    counted: Json = {kind: {"played": 0, "solved": 0, "steps": []} for kind in KINDS}
-    for kind, steps, players in reports.best_steps(sql, puzzle.id, mode):
-        counted[kind]["played"] += players
-        if steps:
-            counted[kind]["solved"] += players
-            counted[kind]["steps"].append([steps, players])
-    reasons: Counter[str] = Counter()
-    deaths: Counter[int] = Counter()
-    for reason, cell, lost in reports.losses(sql, puzzle.id, mode, _PLAYERS_CELL):
-        reasons[reason] += lost
-        deaths[cell] += lost * (reason in _DEATHS)
-    source = {"tier": puzzle.content.tier, "optimal": len(puzzle.content.solution)}
-    return counted | source | {"reasons": dict(reasons), "deaths": (+deaths).most_common()}
+    summarise = GAMES[puzzle.game.name].summarise_day
+    assert summarise is not None
+    played = (
+        DayRun(kind, is_best, run.player_id, run.reason, results.state_of(BOARDS[mode], run))
+        for run, kind, is_best in reports.counted_runs(sql, puzzle.id, mode)
+    )
+    return summarise(puzzle.content, played)

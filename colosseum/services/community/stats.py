@@ -6,9 +6,9 @@ from sqlite3 import Connection
 from colosseum.clock import add_days, day_at, timestamp
 from colosseum.errors import Refusal
 from colosseum.games.protocol import Json
+from colosseum.games.registry import BOARDS, MODES
 from colosseum.services import days
 from colosseum.services.arena import Arena
-from colosseum.services.modes import BOARDS, MODES
 from colosseum.services.play import puzzles
 from colosseum.services.ranking.standings import ALL_TIME
 from colosseum.store import players, rankings
@@ -40,7 +40,7 @@ def _turnout(sql: Connection, board: str, period: str) -> Json:
 
 
 def check_health(arena: Arena) -> str:
-    """Today's date, if the database can be written and today's puzzles are playable."""
+    """Return today's date, if the database can be written and today's puzzles are playable."""
     calendar = days.calendar(arena)
     today, by_clock = calendar.today, day_at(arena.clock(), arena.settings.timezone)
     if calendar.watch.believed and today > add_days(by_clock, 1):

@@ -1,36 +1,48 @@
 """Acting on a run. Each request is one transaction, whatever the game or the door."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from functools import partial
 from sqlite3 import Connection
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from colosseum.errors import Refusal, try_later
 from colosseum.games.protocol import PLAYING
+from colosseum.games.registry import MODES
+from colosseum.games.spec import PRACTICE
 from colosseum.services import days
 from colosseum.services.accounts import keys, referrals
 from colosseum.services.arena import Arena, Caller
-from colosseum.services.days import Calendar
-from colosseum.services.modes import MODES, PRACTICE
-from colosseum.services.play import allowance, plays, puzzles
+from colosseum.services.calendar import Calendar
+from colosseum.services.play import allowance, attempts, plays, puzzles
+from colosseum.services.play.attempts import DayStatus
 from colosseum.services.play.plays import Play
-from colosseum.services.play.puzzles import Puzzle
+from colosseum.services.puzzle import Puzzle
 from colosseum.services.ranking import standings
 from colosseum.store import runs
-from colosseum.store.players import Player
-from colosseum.store.runs import Run
 
 JITTER = 0.1  # The share of the move interval that is forgiven.
 MAX_ACTIONS_LENGTH = 20_000  # Characters. Only free undo can reach it.
 
 
 class Turn(NamedTuple):
+    """What one request asks of a run."""
+
     game: str
     actions: Sequence[str]  # Played in order, until one is blocked or the run ends.
-    run_id: int | None = None  # By default, the run that the player was last steered to.
+    run_id: int | None = None  # By default, the player's current run.
     note: str | None = None
-    expected: Callable[[Play], bool] = lambda play: True
+    expect_steps: int | None = None  # Where the run is anywhere else, nothing happens.
+    expect_inputs: int | None = None
     continue_if_blocked: bool = False  # As separate key presses would.
+
+
+class Move(NamedTuple):
+    """What came of a turn."""
+
+    play: Play
+    applied: int  # Steps made.
+    blocked: str | None  # What stopped the batch.
+    status: DayStatus | None  # None for an unranked run.
 
 
 class Stale(Exception):
@@ -40,118 +52,83 @@ class Stale(Exception):
         self.play = play
 
 
-def act(caller: Caller, turn: Turn) -> Play:
+def act(caller: Caller, turn: Turn) -> Move:
+    """Apply the turn, store the run and update the standings; or refuse, and change nothing."""
     arena = caller.arena
     calendar = days.calendar(arena)
 
-    def attempt(proven: Puzzle | None, sql: Connection) -> Play:
+    def attempt(proven: Puzzle | None, sql: Connection) -> Move | Puzzle:
         play = _playable(caller, sql, turn, calendar)
         if proven and proven.id == play.puzzle.id:
-            play.puzzle = proven
-        if play.puzzle.proven:
-            _advance(arena, sql, play, turn, calendar)
-        return plays.with_standing(sql, play, calendar)
+            play = play._replace(puzzle=proven)
+        return _advance(arena, sql, play, turn, calendar) if play.puzzle.proven else play.puzzle
 
-    play = arena.group_commit.run(partial(attempt, None))
-    while not play.puzzle.proven:  # Loading a proof can be slow, so it is done outside the lock.
-        play = arena.group_commit.run(partial(attempt, puzzles.proven(arena, play.puzzle)))
-    return play
-
-
-def look(caller: Caller, game: str, run_id: int) -> Play:
-    """One of the caller's own runs, finished or not."""
-    calendar = days.calendar(caller.arena)
-    with caller.arena.database.read() as sql:
-        play = _own(caller.arena, sql, keys.authenticate(sql, caller), game, run_id)
-        if play is None:
-            message = f"You have no {game} run {run_id}. Leave run_id out to get your open run."
-            raise Refusal("unknown_run", message, 404)
-        if plays.has_lapsed(play.run, calendar):
-            raise _no_active_run(f"Run {run_id} lapsed at midnight, and cost you nothing.")
-        return plays.with_history(sql, play, calendar)
-
-
-def own_ranked_run(sql: Connection, player: Player, run_id: int) -> Run:
-    """One that has ended."""
-    run = runs.get(sql, run_id)
-    if run is None or run.player_id != player.id or run.day is None:
-        raise Refusal("unknown_run", f"You have no ranked run {run_id}.", 404)
-    if run.status == PLAYING:
-        raise Refusal("run_not_finished", f"Run {run_id} is still being played. End it first.", 409)
-    return run
-
-
-def _own(
-    arena: Arena, sql: Connection, player: Player, game: str, run_id: int | None
-) -> Play | None:
-    run = runs.get(sql, run_id)
-    play = plays.load(arena, player, run) if run and run.player_id == player.id else None
-    return play if play and play.puzzle.game.name == game else None
+    done = arena.group_commit.run(partial(attempt, None))
+    while isinstance(done, Puzzle):  # Its proof was not loaded, which is too slow for the lock.
+        done = arena.group_commit.run(partial(attempt, puzzles.proven(arena, done)))
+    return done
 
 
 def _playable(caller: Caller, sql: Connection, turn: Turn, calendar: Calendar) -> Play:
+    """Return the run that the turn is for, or refuse unless it is open and where expected."""
     player = keys.authenticate(sql, caller)
-    play = _own(caller.arena, sql, player, turn.game, turn.run_id or player.run_id)
+    play = plays.find_own(caller.arena, sql, player, turn.game, turn.run_id or player.run_id)
     if play is None:
         which = f"no {turn.game} run {turn.run_id}" if turn.run_id else "no open run"
-        raise _no_active_run(f"You have {which}.")
-    if not turn.expected(play):
-        raise Stale(plays.with_history(sql, play, calendar))
+        raise plays.no_active_run(f"You have {which}.")
+    if turn.expect_steps not in (None, play.run.steps):
+        raise Stale(play)
+    if turn.expect_inputs is not None and turn.expect_inputs != play.inputs:
+        raise Stale(play)
     if not plays.is_open(play.run, calendar):
         ending = "lapsed at midnight" if not play.finished else play.run.reason or play.run.status
-        raise _no_active_run(f"Run {play.run.id} is over ({ending}).")
+        usual = plays.no_active_run(f"Run {play.run.id} is over ({ending}).")
+        raise play.puzzle.game.refusal_after_end(play.state) or usual
     return play
 
 
-def _no_active_run(cause: str) -> Refusal:
-    return Refusal("no_active_run", f"{cause} Read the state to open your next run.")
-
-
-def _advance(arena: Arena, sql: Connection, play: Play, turn: Turn, calendar: Calendar) -> None:
+def _advance(arena: Arena, sql: Connection, play: Play, turn: Turn, calendar: Calendar) -> Move:
     before, now = play.run, calendar.time_to_record(arena.clock(), play.run.started_at)
-    made = _apply(play, turn)
-    actions = ",".join([before.actions, *made] if before.actions else made)
-    if len(actions) > MAX_ACTIONS_LENGTH:
-        raise Refusal("run_too_long", "This run has no room for more moves. Start a new one.")
+    state, made, blocked = _apply(play, turn)
     note = turn.note if made else None
+    actions = ",".join([before.actions, *made] if before.actions else made)
     note_bytes = before.note_bytes + len((note or "").encode())
-    if before.mode == PRACTICE and note_bytes > allowance.NOTE_BYTES_A_RUN:
-        raise Refusal("run_too_long", "This run has no room for more notes. Move without one.")
+    _require_room(before.mode, actions, note_bytes)
     _throttle(arena, sql, play, now, calendar.closed)
     started_at = now if before.started_at is None else before.started_at
-    columns = plays.state_columns(play.puzzle, play.state, max(0.0, now - started_at))
-    play.run = runs.update(
-        sql,
-        before,
-        actions=actions,
-        note_bytes=note_bytes,
-        started_at=started_at,
-        moved_at=now,
-        **columns,
-    )
-    play.applied = max(0, play.run.steps - before.steps)
+    columns = plays.state_columns(play.puzzle, state, max(0.0, now - started_at))
+    columns |= {"actions": actions, "note_bytes": note_bytes}
+    after = runs.update(sql, before, started_at=started_at, moved_at=now, **columns)
     if note:
         runs.add_note(sql, before.id, len(before.action_list), note)
     if before.mode == PRACTICE:
-        allowance.after_move(sql, before, play.run)
-    _rank(sql, play, calendar, first_move=before.started_at is None)
+        allowance.after_move(sql, before, after)
+    play = Play(play.player, after, play.puzzle, state)
+    status = _rank(sql, play, calendar, first_move=before.started_at is None)
+    return Move(play, max(0, after.steps - before.steps), blocked, status)
 
 
-def _apply(play: Play, turn: Turn) -> list[str]:
-    """The actions that were made. A blocked one leaves no trace but the game's own counter."""
-    game, made = play.puzzle.game, []
+def _apply(play: Play, turn: Turn) -> tuple[Any, list[str], str | None]:
+    """Return the new state, the actions that were made, and what blocked the last one."""
+    game, state, made, blocked = play.puzzle.game, play.state, [], None
     for action in turn.actions:
-        play.state, play.blocked = game.apply(play.puzzle.content, play.state, action)
-        if not play.blocked:
+        state, blocked = game.apply(play.puzzle.content, state, action)
+        if not blocked:
             made.append(action)
-        if (play.blocked and not turn.continue_if_blocked) or game.outcome(
-            play.state, 0.0
-        ).status != PLAYING:
+        if (blocked and not turn.continue_if_blocked) or game.outcome(state, 0.0).status != PLAYING:
             break
-    return made
+    return state, made, blocked
+
+
+def _require_room(mode: str, actions: str, note_bytes: int) -> None:
+    if len(actions) > MAX_ACTIONS_LENGTH:
+        raise Refusal("run_too_long", "This run has no room for more moves. Start a new one.")
+    if mode == PRACTICE and note_bytes > allowance.NOTE_BYTES_A_RUN:
+        raise Refusal("run_too_long", "This run has no room for more notes. Move without one.")
 
 
 def _throttle(arena: Arena, sql: Connection, play: Play, now: float, closed: str) -> None:
+    """Refuse an agent's ranked move that comes too soon after its last."""
     interval, modes = arena.settings.move_interval, [m.name for m in MODES.values() if m.throttled]
     applies = interval and play.player.kind == "agent" and play.run.mode in modes
     if not applies or play.run.started_at is None:
@@ -167,12 +144,14 @@ def _throttle(arena: Arena, sql: Connection, play: Play, now: float, closed: str
         )
 
 
-def _rank(sql: Connection, play: Play, calendar: Calendar, first_move: bool) -> None:
+def _rank(sql: Connection, play: Play, calendar: Calendar, first_move: bool) -> DayStatus | None:
+    """Bring a ranked run's standings up to date, and return where its player stands."""
     if play.run.day is None:
-        return
+        return None
     mode = MODES[play.run.mode]
-    result = mode.game.result(play.state, play.run.elapsed)
+    result = play.puzzle.game.result(play.state, play.run.elapsed)
     if first_move or result:
         standings.update(sql, play.player, mode, play.run.day)
     if result and mode.rewards_referrer:
         referrals.reward(sql, play.player, calendar.today)
+    return attempts.status_on(sql, play.player, mode, calendar.today)

@@ -1,9 +1,7 @@
-"""A finished Sokoban run's analysis: worked out when first asked for, then kept."""
+"""A finished run's analysis: worked out when first asked for, then kept."""
 
 from colosseum.errors import unless_unavailable
 from colosseum.games.protocol import Json
-from colosseum.games.sokoban.analyse import analyse
-from colosseum.games.sokoban.game import SOKOBAN
 from colosseum.services.accounts import limits
 from colosseum.services.arena import Caller
 from colosseum.services.play.replays import Replay
@@ -13,7 +11,7 @@ from colosseum.store import runs
 def analysis_of(caller: Caller, replay: Replay) -> Json | None:
     """Return the run's analysis, or None while that would give a ranked map away."""
     arena, play = caller.arena, replay.play
-    if not (replay.spoilers_allowed and play.finished and play.puzzle.game is SOKOBAN):
+    if not (replay.spoilers_allowed and play.finished and play.puzzle.game.has_analysis):
         return None
 
     def find() -> Json | None:
@@ -21,10 +19,10 @@ def analysis_of(caller: Caller, replay: Replay) -> Json | None:
             return runs.analysis(sql, play.run.id)
 
     def work_out() -> Json:
-        content = play.puzzle.content
-        arguments = content.level, content.solution, play.state.path
+        game, content = play.puzzle.game, play.puzzle.without_proof()
         with limits.spending(caller, limits.MAPS):
-            analysis = arena.jobs.run(SOKOBAN.seconds_to_prove(content), analyse, *arguments)
+            seconds = game.seconds_to_prove(content)
+            analysis = arena.jobs.run(seconds, game.analyse, content, play.state)
         with unless_unavailable(), arena.database.write() as sql:
             runs.put_analysis(sql, play.run.id, analysis)
         return analysis

@@ -9,21 +9,27 @@ from collections.abc import Iterable
 from contextlib import AbstractContextManager
 from itertools import islice
 from sqlite3 import Connection
-from typing import IO
+from typing import IO, Any, NamedTuple
 
 from colosseum.errors import Refusal, quoted
-from colosseum.games.sokoban.game import SOKOBAN, layout_of
-from colosseum.games.sokoban.proving import Verdict
+from colosseum.games.protocol import Game, Json
+from colosseum.games.registry import GAMES
 from colosseum.services.arena import Arena
 from colosseum.store import packs, puzzles
 from colosseum.store.folder import Folder
 from colosseum.store.packs import PackLevel
-from colosseum.store.puzzles import StoredPuzzle
 from colosseum.text import one_line
 
-SUITE_NAMES = ("quick", "standard")
 BATCH = 500  # Levels to a transaction, which keeps the write lock brief.
 _PAUSE = 0.015  # Seconds between transactions: longer than a waiting writer sleeps.
+
+
+class NewLevel(NamedTuple):
+    number: int
+    title: str
+    author: str
+    optimal: int
+    layout: Json
 
 
 def pack_name(written: str) -> str:
@@ -32,7 +38,7 @@ def pack_name(written: str) -> str:
 
 def require_new(sql: Connection, written: str) -> str:
     name = pack_name(written)
-    if not name or name in SUITE_NAMES:
+    if not name or any(name in spec.exam.suites for spec in GAMES.values()):
         raise Refusal("invalid_pack", f"A pack cannot be called {quoted(written)}. Use --name.")
     if packs.levels(sql, name, limit=1):
         advice = f"Use --name, or first run `colosseum levels remove {name}`."
@@ -40,7 +46,7 @@ def require_new(sql: Connection, written: str) -> str:
     return name
 
 
-def add(arena: Arena, written: str, solved: Iterable[Verdict]) -> str:
+def add(arena: Arena, written: str, game: Game[Any, Any], proven: Iterable[NewLevel]) -> str:
     """Add a pack, whole or not at all, and return its name. Levels keep their file's numbers.
 
     They wait on disk until the last is proven, and are then stored out of sight, in batches.
@@ -48,12 +54,12 @@ def add(arena: Arena, written: str, solved: Iterable[Verdict]) -> str:
     with arena.database.read() as sql:
         name = require_new(sql, written)
     with tempfile.TemporaryFile("w+", dir=arena.settings.data) as waiting:
-        waiting.writelines(f"{_record(name, verdict)}\n" for verdict in solved)
+        waiting.writelines(f"{json.dumps(level)}\n" for level in proven)
         waiting.seek(0)
         with _turn(arena):
             _sweep(arena)
             try:
-                _store(arena, name, waiting)
+                _store(arena, name, game, waiting)
             except BaseException:
                 _sweep(arena)
                 raise
@@ -73,28 +79,23 @@ def _turn(arena: Arena) -> AbstractContextManager[None]:
     return Folder(arena.settings.data).turn("packs")
 
 
-def _record(name: str, verdict: Verdict) -> str:
-    """The key, source and layout of the level's puzzle, as a line of JSON."""
-    entry = verdict.entry
-    assert entry.level and verdict.solution
-    layout = layout_of(entry.level, verdict.solution)
-    title, author = one_line(entry.title)[:100], one_line(entry.author)[:100]
-    source = {"pack": name, "level": entry.number, "title": title, "author": author}
+def _store_level(sql: Connection, name: str, game: Game[Any, Any], level: NewLevel) -> None:
+    title, author = one_line(level.title)[:100], one_line(level.author)[:100]
+    source = {"pack": name, "level": level.number, "title": title, "author": author}
     # A pack of the same name may have been removed while runs still hold its puzzles.
-    key = f"practice/pack/{name}/{entry.number}/{zlib.crc32(repr((layout, source)).encode())}"
-    return json.dumps([key, source, layout])
+    checksum = zlib.crc32(repr((level.layout, source, game.version)).encode())
+    key = f"practice/pack/{name}/{level.number}/{checksum}"
+    puzzle_id = puzzles.add(sql, key, game.name, game.version, source, level.layout)
+    packs.add(sql, name, PackLevel(level.number, title, author, level.optimal, puzzle_id))
 
 
-def _store(arena: Arena, name: str, records: IO[str]) -> None:
+def _store(arena: Arena, name: str, game: Game[Any, Any], records: IO[str]) -> None:
     with arena.database.read() as sql:
         require_new(sql, name)  # Another import may have taken the name meanwhile.
     while batch := list(map(json.loads, islice(records, BATCH))):
         with arena.database.write() as sql:
-            for key, source, layout in batch:
-                stored = StoredPuzzle(SOKOBAN.name, source, layout)
-                puzzle_id = puzzles.add(sql, key, SOKOBAN.version, stored)
-                facts = source["level"], source["title"], source["author"], len(layout["solution"])
-                packs.add(sql, name, PackLevel(*facts, puzzle_id))
+            for level in batch:
+                _store_level(sql, name, game, NewLevel(*level))
             packs.hide(sql, name)
         time.sleep(_PAUSE)
     with arena.database.write() as sql:
@@ -121,7 +122,7 @@ def levels(sql: Connection, written: str, after: int = 0, limit: int = -1) -> li
 
 
 def level(sql: Connection, written: str, number: int | None) -> PackLevel:
-    """By default the first."""
+    """Return the level of that number, by default the first, or refuse."""
     found = levels(sql, written, (number or 1) - 1, limit=1)
     if not found or number not in (None, found[0].number):
         advice = f"The next is {found[0].number}." if found else "It ends before that."

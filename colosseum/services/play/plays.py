@@ -1,41 +1,38 @@
-"""A run as one request finds it: with its player, puzzle and state to hand."""
+"""A play: a run with its player, puzzle and state to hand."""
 
 import secrets
-from dataclasses import dataclass, field
 from sqlite3 import Connection
-from typing import Any
+from typing import Any, NamedTuple
 
 from pydantic_core import from_json, to_json
 
+from colosseum.errors import Refusal
 from colosseum.games.protocol import PLAYING, Json
 from colosseum.services import days
-from colosseum.services.arena import Arena
-from colosseum.services.days import Calendar
-from colosseum.services.modes import MODES, Mode
+from colosseum.services.accounts import keys
+from colosseum.services.arena import Arena, Caller
+from colosseum.services.calendar import Calendar
 from colosseum.services.play import puzzles
-from colosseum.services.play.puzzles import Puzzle
-from colosseum.services.ranking import standings
+from colosseum.services.puzzle import Puzzle
 from colosseum.store import runs
 from colosseum.store.players import Player
 from colosseum.store.runs import Run
 
 
-@dataclass(slots=True)
-class Play:
+class Play(NamedTuple):
     player: Player
     run: Run
     puzzle: Puzzle
     state: Any
-    opened: int = 0  # Ranked runs today, and how many more there may be.
-    remaining: int | None = None
-    rank: int | None = None
-    todays_runs: list[Run] = field(default_factory=list)
-    applied: int = 0  # Steps that this request made.
-    blocked: str | None = None  # What stopped its batch.
 
     @property
     def finished(self) -> bool:
         return self.run.status != PLAYING
+
+    @property
+    def inputs(self) -> int:
+        """How many actions were sent, blocked or not. A page tells by it which have landed."""
+        return len(self.run.action_list) + self.puzzle.game.blocked_actions(self.state)
 
     def observe(self) -> Json:
         return self.puzzle.game.observe(self.puzzle.content, self.state, self.run.view)
@@ -49,12 +46,14 @@ def load(arena: Arena, player: Player, run: Run) -> Play:
 def create(
     arena: Arena, sql: Connection, player: Player, puzzle: Puzzle, seed: str = "", **columns: Any
 ) -> Play:
+    """Store a new run. Unless a seed is given, it gets a secret one of its own."""
     seed = seed or secrets.token_hex(8)
     state = puzzle.game.start(puzzle.content, seed)
     run = runs.add(
         sql,
         player_id=player.id,
         puzzle_id=puzzle.id,
+        rules_version=puzzle.game.version,
         seed=seed,
         opened_at=days.calendar(arena).time_to_record(arena.clock()),
         **state_columns(puzzle, state, 0.0),
@@ -64,33 +63,40 @@ def create(
 
 
 def state_columns(puzzle: Puzzle, state: Any, elapsed: float) -> Json:
+    """Return the columns of a run that follow from its state."""
     return {"state": to_json(state).decode(), **puzzle.game.outcome(state, elapsed)._asdict()}
 
 
+def find_own(
+    arena: Arena, sql: Connection, player: Player, game: str, run_id: int | None
+) -> Play | None:
+    """Return that run, if it is the player's and of that game."""
+    run = runs.get(sql, run_id)
+    play = load(arena, player, run) if run and run.player_id == player.id else None
+    return play if play and play.puzzle.game.name == game else None
+
+
+def look(caller: Caller, game: str, run_id: int) -> Play:
+    """Return one of the caller's own runs, finished or not, or refuse."""
+    calendar = days.calendar(caller.arena)
+    with caller.arena.database.read() as sql:
+        play = find_own(caller.arena, sql, keys.authenticate(sql, caller), game, run_id)
+    if play is None:
+        message = f"You have no {game} run {run_id}. Leave run_id out to get your open run."
+        raise Refusal("unknown_run", message, 404)
+    if has_lapsed(play.run, calendar):
+        raise no_active_run(f"Run {run_id} lapsed at midnight, and cost you nothing.")
+    return play
+
+
+def no_active_run(cause: str) -> Refusal:
+    return Refusal("no_active_run", f"{cause} Read the state to open your next run.")
+
+
 def has_lapsed(run: Run, calendar: Calendar) -> bool:
-    """A ranked run with no move made belongs to its own day only."""
+    """Say whether the run is a ranked one whose day ended before its first move."""
     return run.started_at is None and run.day not in (None, calendar.today)
 
 
 def is_open(run: Run, calendar: Calendar) -> bool:
     return run.status == PLAYING and not has_lapsed(run, calendar)
-
-
-def attempts(sql: Connection, player: Player, mode: Mode, today: str) -> tuple[int, int]:
-    """How many runs the player has opened today, and how many more they may."""
-    opened, granted = runs.opened_and_granted(sql, player.id, mode.name, today)
-    return opened, mode.runs_a_day + granted * mode.extra_runs - opened
-
-
-def with_standing(sql: Connection, play: Play, calendar: Calendar) -> Play:
-    if mode := MODES.get(play.run.mode):
-        play.opened, play.remaining = attempts(sql, play.player, mode, calendar.today)
-        play.rank = standings.rank_of(sql, play.player.id, mode.name, calendar.today)
-    return play
-
-
-def with_history(sql: Connection, play: Play, calendar: Calendar) -> Play:
-    if play.run.day:
-        today = calendar.today
-        play.todays_runs = runs.of_days(sql, play.player.id, play.run.mode, today, today)
-    return with_standing(sql, play, calendar)

@@ -1,48 +1,34 @@
 """Making puzzles, storing them whole, and keeping the busy ones in memory."""
 
 from contextlib import suppress
-from typing import Any, NamedTuple
+from typing import Any
 
 from colosseum.clock import add_days
 from colosseum.errors import unless_unavailable
 from colosseum.games.protocol import Game, Json
+from colosseum.games.registry import GAMES, MODES, rules_of
+from colosseum.games.spec import Mode
 from colosseum.services.accounts import limits
-from colosseum.services.arena import PUZZLE_CACHE_BYTES, Arena, Caller
-from colosseum.services.modes import GAMES, MODES, Mode
+from colosseum.services.arena import Arena, Caller
+from colosseum.services.puzzle import Puzzle
 from colosseum.store import facts, puzzles
-from colosseum.store.puzzles import StoredPuzzle
-
-_LAYOUT_BYTES = 32 * 1024
-
-
-class Puzzle(NamedTuple):
-    id: int
-    game: Game[Any, Any]
-    source: Json
-    layout: Json
-    content: Any  # The game's own form of it.
-    proven: bool  # Whether `content` can judge actions.
-
-    @property
-    def memory(self) -> int:
-        return min(_LAYOUT_BYTES + self.game.memory(self.content), PUZZLE_CACHE_BYTES)
 
 
 def get(arena: Arena, puzzle_id: int) -> Puzzle:
-    """Quick, and enough to show a puzzle. Acting on one takes `proven`."""
+    """Return a puzzle, ready to be shown. Acting on one takes `proven`."""
     with arena.puzzles_lock:
         puzzle = arena.puzzles.get(puzzle_id)
     if puzzle:
         return puzzle
     with arena.database.read() as sql:
         stored = puzzles.get(sql, puzzle_id)
-    game = GAMES[stored.game]
+    game = rules_of(stored.game, stored.rules_version)
     content = game.load(stored.layout, None)
     return _remember(arena, Puzzle(puzzle_id, game, stored.source, stored.layout, content, False))
 
 
 def proven(arena: Arena, puzzle: Puzzle) -> Puzzle:
-    """May take a second, so never call it inside a write."""
+    """Return the puzzle with its proof. That may take seconds, so never call it in a write."""
     if puzzle.proven:
         return puzzle
 
@@ -79,22 +65,28 @@ def find_or_make(
         with limits.spending(caller, limits.MAPS):
             layout, proof = arena.jobs.run(game.seconds_to_generate(recipe), game.generate, recipe)
             with arena.database.write() as sql:
-                stored = StoredPuzzle(game.name, source, layout)
-                puzzle_id = puzzles.add(sql, key, game.version, stored)
+                puzzle_id = puzzles.add(sql, key, game.name, game.version, source, layout)
                 puzzles.put_proof(sql, puzzle_id, proof)
         return get(arena, puzzle_id)
 
     return arena.jobs.once(f"puzzle/{key}", lambda: find(arena, key), make)
 
 
+def of_seed(caller: Caller, game: Game[Any, Any], tier: int, seed: str) -> Puzzle:
+    """Return the unranked puzzle that a seed gives. `tier` is 0 in a game that has none."""
+    key, recipe = f"practice/{game.name}-{game.version}/{tier}/{seed}", {"tier": tier, "seed": seed}
+    return find_or_make(caller, key, game, recipe, {"seed": seed} if tier else {})
+
+
 def of_day(arena: Arena, mode: Mode, day: str) -> Puzzle:
+    """Return a mode's ranked puzzle for that day."""
     key = f"{mode.name}/{day}"
     if puzzle := find(arena, key):
         return puzzle
     with arena.database.read() as sql:
         salt = facts.read(sql).get("map_salt", "")  # Set once a wrong clock has given maps away.
     recipe = mode.recipe(day) | {"seed": arena.sign(f"puzzle/{mode.name}", day + salt)}
-    return find_or_make(Caller(arena), key, mode.game, recipe, {"date": day})
+    return find_or_make(Caller(arena), key, GAMES[mode.game].rules, recipe, {"date": day})
 
 
 def prepare(arena: Arena, today: str) -> None:

@@ -30,7 +30,7 @@ def token(arena: Arena, run: Run) -> str:
 
 
 def find_finished(caller: Caller, run_id: int, offered_token: str | None) -> Replay:
-    """A finished run, for someone who may see it."""
+    """Return a finished run to someone who may see it, or refuse."""
     replay = find(caller, run_id, offered_token)
     if not replay.play.finished:
         raise Refusal("run_not_finished", f"Run {run_id} is still being played.", 409)
@@ -38,6 +38,7 @@ def find_finished(caller: Caller, run_id: int, offered_token: str | None) -> Rep
 
 
 def find(caller: Caller, run_id: int, offered_token: str | None) -> Replay:
+    """Return a run, finished or not, to someone who may see it, or refuse."""
     arena = caller.arena
     closed = days.calendar(arena).closed
     with arena.database.read() as sql:

@@ -4,14 +4,10 @@ from collections.abc import Iterator
 from sqlite3 import Connection
 from typing import NamedTuple
 
-from colosseum.errors import Refusal
 from colosseum.games.protocol import Json
-from colosseum.services import days
-from colosseum.services.accounts import names
-from colosseum.services.arena import Arena
-from colosseum.services.modes import BOARDS
-from colosseum.services.ranking import standings
-from colosseum.services.ranking.standings import ALL_TIME, MILLIONTHS, MONTH
+from colosseum.games.registry import BOARDS
+from colosseum.services.ranking import results, standings
+from colosseum.services.ranking.standings import MILLIONTHS
 from colosseum.store import rankings, runs
 from colosseum.store import standings as stored
 from colosseum.store.players import Player
@@ -26,24 +22,10 @@ class Page(NamedTuple):
     rows: list[Json]
 
 
-def period_of(arena: Arena, period: str | None, day: str | None) -> str:
-    """`month`, `all`, or a day that has begun."""
-    today = days.calendar(arena).today
-    if period in (MONTH, ALL_TIME):
-        return period
-    if day and day > today:
-        raise Refusal("future_date", f"{day} has not begun here. Today is {today}.")
-    return day or today
-
-
-def filter_of(harness: str | None, country_code: str | None, search: str | None) -> Filter:
-    return Filter(harness, names.valid_country(country_code), names.name_key(search or "") or None)
-
-
 def page(
     sql: Connection, ranking: Ranking, limit: int, offset: int = 0, wanted: Filter | None = None
 ) -> Page:
-    """A filter picks rows and leaves their ranks as they are."""
+    """Return part of a board. A filter picks rows and leaves their ranks as they are."""
     wanted = wanted or Filter()
     total = stored.count(sql, ranking, wanted) if any(wanted) else rankings.listed(sql, ranking)
     found = list(rows(sql, ranking, wanted, limit, offset)) if offset < total else []
@@ -81,7 +63,7 @@ def _row(rank: int, standing: Standing, player: Player, run: Run | None) -> Json
         "model": player.model,
         "harness": player.harness,
     }
-    if run and (result := BOARDS[standing.board].result(run)):
+    if run and (result := results.of(BOARDS[standing.board], run)):
         return row | result.figures | {"attempt": run.attempt, "run_id": run.id}
     mean_ratio = round(standing.ratio / standing.days / MILLIONTHS, 3) if standing.ratio else None
     points = round(standing.points / MILLIONTHS, 2)

@@ -5,8 +5,10 @@ from itertools import groupby
 from sqlite3 import Connection
 
 from colosseum.clock import add_days
-from colosseum.services.modes import BOARDS, MODES, Board, Mode
-from colosseum.store import facts, integrity, players, rankings, reports, runs, standings
+from colosseum.games.registry import BOARDS, MODES
+from colosseum.games.spec import KINDS, Board, Mode
+from colosseum.services.ranking import results
+from colosseum.store import facts, players, rankings, reports, runs, standings
 from colosseum.store.players import Player
 from colosseum.store.rankings import Ranking, Standing
 from colosseum.store.runs import Run
@@ -15,7 +17,6 @@ from colosseum.store.standings import Sum
 MONTH, ALL_TIME = "month", "all"
 MONTH_DAYS = 30
 EVERY_DAY = ("0000", "9999")
-KINDS = ("agent", "human")
 MILLIONTHS = 1_000_000
 _MOST_POINTS = 2**62
 
@@ -42,58 +43,56 @@ def update(sql: Connection, player: Player, mode: Mode, day: str) -> None:
 
 
 def update_all(sql: Connection, player: Player) -> None:
-    """After a change to the player, such as a name or a ban."""
-    old, new = integrity.standings_of(sql, player.id), expected(sql, player)
+    """Work out all of a player's standings again, after a change such as a name or a ban."""
+    old, new = standings.day_standings(sql, player.id), expected_days(sql, player)
     for standing in old - new:
         rankings.change(sql, standing, None)
-        reports.forget(sql, standing.period)
     for standing in new - old:
         rankings.change(sql, None, standing)
-        reports.forget(sql, standing.period)
+    for day in {standing.period for standing in old ^ new}:
+        reports.forget(sql, day)
+    for board in BOARDS:
+        _update_totals(sql, player.id, board)
 
 
 def mark(sql: Connection, run: Run, how: str | None) -> None:
-    """A marked run (withdrawn or voided) stays on its profile and counts for nothing."""
+    """Mark a run as withdrawn or voided, or clear that. It then stays only on its profile."""
     assert run.day is not None
     runs.update(sql, run, mark=how)
     update(sql, players.get(sql, run.player_id), MODES[run.mode], run.day)
     reports.forget(sql, run.day)
 
 
-def expected(sql: Connection, player: Player) -> set[Standing]:
-    """Every standing that the player's runs give them."""
-    found: set[Standing] = set()
+def expected_days(sql: Connection, player: Player) -> set[Standing]:
+    """Return the standing that the player's runs give them on each day and board."""
+    found = set()
     for board in BOARDS.values():
         own_runs = runs.of_days(sql, player.id, board.mode.name, *EVERY_DAY)
-        by_day = groupby(own_runs, lambda run: run.day or "")
-        days = [each for day, group in by_day if (each := of_day(player, board, day, list(group)))]
-        found.update(days)
-        for period in (MONTH, ALL_TIME) if days else ():
-            first, last = _span(sql, period)
-            if within := [day for day in days if first <= day.period <= last]:
-                found.add(_total(Sum.of(within), board.name, period))
+        for day, group in groupby(own_runs, lambda run: run.day or ""):
+            if standing := of_day(player, board, day, list(group)):
+                found.add(standing)
     return found
 
 
+def expected_total(sql: Connection, player_id: int, board: str, period: str) -> Standing | None:
+    """Return the standing that the player's stored days add up to."""
+    found = standings.sum_of(sql, player_id, board, *_span(sql, period))
+    return _total(found, board, period) if found else None
+
+
 def of_day(player: Player, board: Board, day: str, own_runs: Sequence[Run]) -> Standing | None:
-    counted = [
-        run
-        for run in own_runs
-        if run.started_at is not None
-        and run.mark is None
-        and board.admits(player.kind, board.state_of(run))
-    ]
+    """Return the player's standing for one day, or None if they have not played for that board."""
+    counted = [run for run in own_runs if results.counts(board, player.kind, run)]
     if not counted or player.status != "active":
         return None
     place, points, ratio, run_id = rankings.place_of(player.id, None), 0, 0, None
-    if results := [(result, run) for run in counted if (result := board.result(run))]:
-        best, run = min(results, key=lambda pair: (pair[0].sort_key, board.tie_time(pair[1])))
-        points, ratio = round(best.points * MILLIONTHS), round(best.ratio * MILLIONTHS)
-        run_id = run.id
+    if best := results.best(board, counted):
+        run_id = best.run.id
+        points, ratio = (round(x * MILLIONTHS) for x in (best.result.points, best.result.ratio))
         if player.name:
-            place = rankings.place_of(player.id, best.sort_key, board.tie_time(run))
+            place = rankings.place_of(player.id, *best.order)
     who = (player.harness, player.country_code)
-    figures = (points, ratio, int(bool(results)), run_id)
+    figures = (points, ratio, int(best is not None), run_id)
     return Standing(player.id, board.name, day, player.kind, place, *figures, *who)
 
 
@@ -125,13 +124,12 @@ def _contribution(day: Standing | None) -> object:
 
 def _update_totals(sql: Connection, player_id: int, board: str) -> None:
     for period in (MONTH, ALL_TIME):
-        found = standings.sum_of(sql, player_id, board, *_span(sql, period))
-        new = _total(found, board, period) if found else None
+        new = expected_total(sql, player_id, board, period)
         rankings.change(sql, rankings.get(sql, player_id, board, period), new)
 
 
 def _total(days: Sum, board: str, period: str) -> Standing:
-    """Equal points share a rank."""
+    """Return the standing for a sum of days. Equal points share a rank."""
     sort_key = _MOST_POINTS - days.points if days.best_place < rankings.UNLISTED else None
     place = rankings.place_of(days.player_id, sort_key)
     figures = (days.points, days.ratio, days.days, None)

@@ -1,19 +1,21 @@
-"""Unranked Sokoban: the ladder, imported packs and closed days."""
+"""Unranked Sokoban: the tiers, imported packs and closed days."""
 
 import secrets
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from colosseum.errors import Refusal, try_later
-from colosseum.games.protocol import PLAYING
+from colosseum.games.protocol import PLAYING, Game
+from colosseum.games.registry import GAMES
 from colosseum.games.sokoban.game import SOKOBAN
+from colosseum.games.sokoban.spec import DAILY
+from colosseum.games.spec import PRACTICE
 from colosseum.services import days
 from colosseum.services.accounts import keys
 from colosseum.services.arena import Arena, Caller
-from colosseum.services.modes import DAILY, PRACTICE
 from colosseum.services.play import allowance, packs, plays, puzzles
 from colosseum.services.play.actions import Turn, act
 from colosseum.services.play.plays import Play
-from colosseum.services.play.puzzles import Puzzle
+from colosseum.services.puzzle import Puzzle
 from colosseum.store import players, runs
 from colosseum.store import puzzles as stored
 
@@ -31,7 +33,7 @@ class Choice(NamedTuple):
 
 
 def current_or_new(caller: Caller, choice: Choice, view: str) -> Play:
-    """The caller's open run of that map and view, or a new one."""
+    """Return the caller's open run of that map and view, or a new one."""
     arena, player = caller.arena, keys.identify(caller)
     puzzle = _in_progress(arena, player.id, choice, view) or puzzle_of(caller, choice)
     return _open_on(caller, puzzle, view)
@@ -53,7 +55,7 @@ def _open_on(caller: Caller, puzzle: Puzzle, view: str) -> Play:
 
 
 def _in_progress(arena: Arena, player_id: int, choice: Choice, view: str) -> Puzzle | None:
-    """Asking again with no map named must not swap the board under the player."""
+    """Return the map being played, where none is named: asking again must not swap the board."""
     if choice.seed or choice.pack or choice.date:
         return None
     with arena.database.read() as sql:
@@ -75,16 +77,11 @@ def puzzle_of(caller: Caller, choice: Choice) -> Puzzle:
         return puzzles.get(caller.arena, puzzle_id)
     if choice.date:
         return _of_closed_day(caller, choice.date)
-    return of_tier(caller, choice.tier or DEFAULT_TIER, choice.seed or new_seed())
+    return puzzles.of_seed(caller, _rules(), choice.tier or DEFAULT_TIER, choice.seed or new_seed())
 
 
 def new_seed() -> str:
     return secrets.token_hex(3)
-
-
-def of_tier(caller: Caller, tier: int, seed: str) -> Puzzle:
-    key, recipe = f"practice/ladder/{tier}/{seed}", {"tier": tier, "seed": seed}
-    return puzzles.find_or_make(caller, key, SOKOBAN, recipe, {"seed": seed})
 
 
 def _of_closed_day(caller: Caller, day: str) -> Puzzle:
@@ -95,12 +92,16 @@ def _of_closed_day(caller: Caller, day: str) -> Puzzle:
         return puzzle
     # The arena was not running that day. This map has a seed of its own, so is never a ranked one.
     recipe = DAILY.recipe(day) | {"seed": arena.sign("spare puzzle", day)}
-    return puzzles.find_or_make(caller, f"practice/day/{day}", SOKOBAN, recipe, {"date": day})
+    return puzzles.find_or_make(caller, f"practice/day/{day}", _rules(), recipe, {"date": day})
 
 
 def undo_loss(caller: Caller, lost: Play) -> Play:
-    """A finished run never changes, so this is a new run that stops a step short of it."""
+    """Open a new run that stops a step short of the lost one, which itself never changes."""
     play = _open_on(caller, lost.puzzle, lost.run.view)
     if play.run.started_at is None and (steps := lost.state.path[:-1]):
-        return act(caller, Turn(SOKOBAN.name, steps, play.run.id))
+        return act(caller, Turn(SOKOBAN.name, steps, play.run.id)).play
     return play
+
+
+def _rules() -> Game[Any, Any]:
+    return GAMES[SOKOBAN.name].rules

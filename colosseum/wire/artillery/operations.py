@@ -11,7 +11,7 @@ from colosseum.games.artillery.aims import LIMITS, parse_aim, parse_shots
 from colosseum.games.protocol import Json
 from colosseum.services.arena import Caller
 from colosseum.services.artillery import daily
-from colosseum.services.play import actions
+from colosseum.services.play import actions, attempts
 from colosseum.services.play.plays import Play
 from colosseum.wire.arguments import Arguments, Count, Keyed, Lower, Note, RunId
 from colosseum.wire.artillery import replies
@@ -83,7 +83,7 @@ def baselines(caller: Caller, arguments: Arguments | None = None) -> Json:
 
 def state(caller: Caller, arguments: MapArguments) -> Json:
     if arguments.map == DAILY:
-        return {"ok": True, **replies.of_run(caller, daily.state(caller, arguments.run_id))}
+        return {"ok": True, **_as_it_stands(caller, daily.state(caller, arguments.run_id))}
     return {"ok": True, **replies.of_attempt(caller, arguments.attempt())}
 
 
@@ -96,28 +96,30 @@ def fire(caller: Caller, arguments: FireArguments) -> Json:
 
 
 def fire_with_stated_shots(caller: Caller, arguments: FireArguments) -> Json:
-    """A model that forgot `shots` would have every hit scored as a first shot."""
+    """Fire, but insist on `shots`: without it, every hit would score as a first shot."""
     if arguments.map != DAILY and "shots" not in arguments.model_fields_set:
         raise Refusal("invalid_shot", f"`shots` is missing. {_SHOTS}")
     return fire(caller, arguments)
 
 
 def _fire_ranked(caller: Caller, aim: rules.Aim, arguments: FireArguments) -> Json:
-    def expected(play: Play) -> bool:
-        return arguments.expect_shots in (None, play.run.steps)
-
     try:
-        play = daily.fire(caller, aim, arguments.run_id, arguments.note, expected)
+        move = daily.fire(caller, aim, arguments.run_id, arguments.note, arguments.expect_shots)
     except actions.Stale as stale:
         raise Refusal(
             "stale_state",
             f"This run has fired {stale.play.run.steps} shots, not {arguments.expect_shots}."
             " Nothing was fired. Aim again from `state`.",
             409,
-            state=replies.of_run(caller, stale.play),
+            state=_as_it_stands(caller, stale.play),
         ) from None
-    reply = {"ok": True, **play.state.shots[-1].report(), "state": replies.of_run(caller, play)}
-    return reply | ({"map_score": play.state.scores[-1]} if play.state.map_just_ended else {})
+    after, state = move.play.state, replies.of_run(caller, move.play, move.status)
+    reply = {"ok": True, **after.shots[-1].report(), "state": state}
+    return reply | ({"map_score": after.scores[-1]} if after.map_just_ended else {})
+
+
+def _as_it_stands(caller: Caller, play: Play) -> Json:
+    return replies.of_run(caller, play, attempts.status(caller.arena, play))
 
 
 OVERVIEW = Operation(

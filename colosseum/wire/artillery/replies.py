@@ -11,6 +11,7 @@ from colosseum.games.artillery.game import FINISHED
 from colosseum.games.artillery.physics import HEIGHT, MUZZLE_HEIGHT, SAMPLES, WIDTH
 from colosseum.games.protocol import Json
 from colosseum.services.arena import Caller
+from colosseum.services.play.attempts import DayStatus
 from colosseum.services.play.plays import Play
 from colosseum.wire import links
 from colosseum.wire.replies import Promo, Reply, Shape
@@ -121,12 +122,12 @@ def of_attempt(caller: Caller, attempt: Attempt) -> Json:
     return {"map": attempt.map, **seen, "replay_url": replay_url}
 
 
-def of_run(caller: Caller, play: Play) -> Json:
+def of_run(caller: Caller, play: Play, status: DayStatus | None) -> Json:
     run = play.run
     reply = {"map": DAILY, "run_id": run.id, "date": run.day, **play.observe()}
     if run.reason:
         reply |= {"status": FINISHED, "reason": run.reason}
-    promo = links.promo(caller, play.player.name, "artillery", play.rank)
+    promo = links.promo(caller, play.player.name, "artillery", status.rank if status else None)
     return (
         reply
         | {"replay_url": links.replay_url(caller, run), "promo": promo}

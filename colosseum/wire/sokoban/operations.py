@@ -7,19 +7,21 @@ from pydantic import BeforeValidator, Field
 
 from colosseum.errors import Refusal
 from colosseum.games.protocol import Json
+from colosseum.games.registry import MODES
 from colosseum.games.sokoban import rules
 from colosseum.games.sokoban.game import SOKOBAN
 from colosseum.games.sokoban.moves import parse_moves
+from colosseum.games.sokoban.spec import DAILY
 from colosseum.games.sokoban.tiers import TIERS
+from colosseum.games.spec import PRACTICE, Mode
 from colosseum.services import days
-from colosseum.services.accounts import keys, people
+from colosseum.services.accounts import keys
 from colosseum.services.arena import Caller
-from colosseum.services.modes import DAILY, MODES, PRACTICE, Mode
-from colosseum.services.play import actions, attempts
+from colosseum.services.play import actions, attempts, plays, visits
 from colosseum.services.play.plays import Play
 from colosseum.services.ranking import standings
 from colosseum.services.sokoban import practice
-from colosseum.wire import links
+from colosseum.wire import agents, links
 from colosseum.wire.arguments import (
     Arguments,
     Count,
@@ -102,7 +104,7 @@ class MoveArguments(RunArguments):
 
 def state(caller: Caller, arguments: StateArguments) -> Json:
     if arguments.run_id:
-        play = actions.look(caller, SOKOBAN.name, arguments.run_id)
+        play = plays.look(caller, SOKOBAN.name, arguments.run_id)
     elif arguments.mode == PRACTICE:
         play = practice.current_or_new(caller, arguments.choice(), arguments.view)
     else:
@@ -140,13 +142,9 @@ def retrace(caller: Caller, arguments: RunArguments) -> Json:
 
 
 def _act(caller: Caller, arguments: RunArguments, moves: Sequence[str], note: str | None) -> Json:
-    def expected(play: Play) -> bool:
-        return arguments.expect_steps in (None, play.run.steps)
-
+    turn = actions.Turn(SOKOBAN.name, moves, arguments.run_id, note, arguments.expect_steps)
     try:
-        play = actions.act(
-            caller, actions.Turn(SOKOBAN.name, moves, arguments.run_id, note, expected)
-        )
+        return replies.moved(caller, actions.act(caller, turn))
     except actions.Stale as stale:
         raise Refusal(
             "stale_state",
@@ -155,13 +153,13 @@ def _act(caller: Caller, arguments: RunArguments, moves: Sequence[str], note: st
             409,
             state=replies.state(caller, stale.play),
         ) from None
-    return replies.moved(caller, play)
 
 
 def human_state(caller: Caller, arguments: Arguments) -> Json:
-    return replies.state(caller, people.today(caller, DAILY))
+    return replies.state(caller, visits.today(caller, DAILY))
 
 
+REGISTER = agents.registering(replies.State, replies.state)
 STATE = Operation(
     "/api/state",
     "Your open Sokoban run, opened if there is none.",

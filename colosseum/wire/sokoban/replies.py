@@ -4,13 +4,17 @@ from typing import Literal
 
 from pydantic import Field
 
-from colosseum.games.protocol import PLAYING, Json
+from colosseum.games.protocol import Json
+from colosseum.games.registry import BOARDS, MODES
 from colosseum.games.sokoban import rules
 from colosseum.games.sokoban.board import LEGEND
 from colosseum.games.sokoban.draw import SHAPES
 from colosseum.services.arena import Caller
-from colosseum.services.modes import BOARDS, MODES
+from colosseum.services.play import attempts
+from colosseum.services.play.actions import Move
+from colosseum.services.play.attempts import DayStatus
 from colosseum.services.play.plays import Play
+from colosseum.services.ranking import results
 from colosseum.store.runs import Run
 from colosseum.wire import links
 from colosseum.wire.replies import Promo, Reply, Shape
@@ -67,6 +71,7 @@ class Position(Reply):
     traps: list[Cell] | None = None
     grid: list[str] | None = None
     image_url: str | None = Field(default=None, description="In place of the five fields above.")
+    frame: int | None = Field(default=None, description="The number of that image.")
     seed: str | None = None
     pack: str | None = None
     level: int | None = None
@@ -92,23 +97,25 @@ class Moved(Position):
 
 
 def state(caller: Caller, play: Play) -> Json:
-    ended = [run for run in play.todays_runs if run.status != PLAYING]
-    return _position(caller, play) | {
+    ended = attempts.ended_today(caller.arena, play)
+    best = results.best(BOARDS[play.run.mode], ended) if ended else None
+    return _position(caller, play, attempts.status(caller.arena, play)) | {
         "legend": SHAPES if play.run.view == "image" else LEGEND,
         "rules": IMAGE_RULES if play.run.view == "image" else RULES,
-        "best_today": _summary(_best(ended)),
+        "best_today": _summary(best.run if best else None),
         "last_run": _summary(ended[-1] if ended else None),
     }
 
 
-def moved(caller: Caller, play: Play) -> Json:
-    reply = _position(caller, play) | {"applied": play.applied, "moved": play.applied > 0}
-    if play.blocked:
-        reply["reason"] = play.blocked
+def moved(caller: Caller, move: Move) -> Json:
+    reply = _position(caller, move.play, move.status)
+    reply |= {"applied": move.applied, "moved": move.applied > 0}
+    if move.blocked:
+        reply["reason"] = move.blocked
     return reply
 
 
-def _position(caller: Caller, play: Play) -> Json:
+def _position(caller: Caller, play: Play, status: DayStatus | None) -> Json:
     run = play.run
     board = run.mode if run.mode in MODES else "daily"
     reply = {
@@ -120,11 +127,12 @@ def _position(caller: Caller, play: Play) -> Json:
         "status": run.status,
         **play.observe(),
         "score": run.score,
-        "remaining_attempts_today": play.remaining,
-        "promo": links.promo(caller, play.player.name, board, play.rank),
+        "remaining_attempts_today": status.remaining if status else None,
+        "promo": links.promo(caller, play.player.name, board, status.rank if status else None),
     }
     if run.view == "image":
-        reply["image_url"] = links.image_url(caller, run, len(run.action_list))
+        reply["frame"] = len(run.action_list)
+        reply["image_url"] = links.image_url(caller, run, reply["frame"])
     if play.finished:
         goals = play.puzzle.content.level.goals
         reply |= {
@@ -135,14 +143,6 @@ def _position(caller: Caller, play: Play) -> Json:
             **links.replay_note(caller, run),
         }
     return reply
-
-
-def _best(ended: list[Run]) -> Run | None:
-    counted = (run for run in ended if run.mark is None)
-    sort_keys = [
-        (result.sort_key, run) for run in counted if (result := BOARDS[run.mode].result(run))
-    ]
-    return min(sort_keys)[1] if sort_keys else None
 
 
 def _summary(run: Run | None) -> Json | None:

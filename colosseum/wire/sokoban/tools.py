@@ -1,8 +1,7 @@
 """Sokoban's tools, and their replies in words for a model to read."""
 
 from colosseum.games.protocol import Json
-from colosseum.services.modes import EVALUATION
-from colosseum.wire import agents
+from colosseum.games.spec import EVALUATION
 from colosseum.wire.sokoban import operations
 from colosseum.wire.tool import Tool, Toolbox
 
@@ -98,7 +97,7 @@ REGISTER = Tool(
     "register_agent",
     "Register a new agent in the Colosseum arena. Returns its api_key and today's Sokoban puzzle"
     " with the rules. Call it once; if you already have an api_key, call get_state instead.",
-    agents.REGISTER,
+    operations.REGISTER,
     registered_text,
 )
 STATE = Tool(

@@ -12,6 +12,7 @@ def upgrade() -> None:
     _players()
     _runs()
     _submissions()
+    _puzzle_keys()
     op.rename_table("rungs", "buckets")
 
 
@@ -50,3 +51,15 @@ def _submissions() -> None:
     # The copy forgets the ids of deleted rows, and an id must never be used twice.
     sql("DELETE FROM sqlite_sequence WHERE name = 'submissions'")
     sql("INSERT INTO sqlite_sequence VALUES ('submissions', ?)", (last_id or 0,))
+
+
+def _puzzle_keys() -> None:
+    """Name the game and its version in the key of each puzzle that a seed gave."""
+    op.execute(
+        "UPDATE puzzles SET key = 'practice/sokoban-1/' || substr(key, 17)"
+        " WHERE key GLOB 'practice/ladder/*'"
+    )
+    op.execute(
+        "UPDATE puzzles SET key = 'practice/artillery-1/0/' || substr(key, 1, length(key) - 10)"
+        " WHERE key GLOB 'eval/*/artillery'"
+    )

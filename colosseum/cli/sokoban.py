@@ -11,7 +11,7 @@ from colosseum.cli.common import json_option, opened, say, table, tracked
 
 if TYPE_CHECKING:
     from colosseum.games.sokoban.leveltext import LevelText
-    from colosseum.games.sokoban.proving import Verdict
+    from colosseum.games.sokoban.proving import Finding
 
 MAX_FILE_BYTES = 16 * 2**20
 file_argument = click.argument("file", type=click.File("rb"))
@@ -22,17 +22,17 @@ file_argument = click.argument("file", type=click.File("rb"))
 @json_option
 def solve(file: BinaryIO, as_json: bool) -> None:
     """Prove the optimum of each level in an XSB, SOK or Boxoban FILE (- for standard input)."""
-    for verdict in _verdicts(file):
-        entry, status, solution, problem = verdict
+    for finding in _findings(file):
+        entry, status, solution, problem = finding
         steps = None if solution is None else len(solution)
         if as_json:
             line = {"level": entry.number, "title": entry.title, "status": status}
             line |= {"optimal_moves": steps, "solution": solution}
             print(json.dumps(line | {"line": entry.line, "message": problem}), flush=True)
         elif problem:
-            say(f"{_name(verdict)}: {status}: {problem}")
+            say(f"{_name(finding)}: {status}: {problem}")
         else:
-            say(f"{_name(verdict)}: optimum {steps}, {solution}")
+            say(f"{_name(finding)}: optimum {steps}, {solution}")
 
 
 @click.group()
@@ -45,27 +45,31 @@ def levels() -> None:
 @click.option("--name", help="The pack's name. By default, the file's.")
 def import_pack(file: BinaryIO, name: str | None) -> None:
     """Add the solvable levels of FILE (- for standard input) as a pack."""
+    from colosseum.games.registry import GAMES
+    from colosseum.games.sokoban.game import SOKOBAN, layout_of
     from colosseum.services.play import packs
 
     imported = skipped = 0
 
-    def solved() -> Iterator["Verdict"]:
+    def solved() -> Iterator[packs.NewLevel]:
         nonlocal imported, skipped
-        for verdict in _verdicts(file):
-            if verdict.solution:
+        for finding in _findings(file):
+            entry, solution = finding.entry, finding.solution
+            if entry.level and solution:
                 if not imported:
-                    say(f"Importing from {_name(verdict)} on.", err=True)
+                    say(f"Importing from {_name(finding)} on.", err=True)
                 imported += 1
-                yield verdict
+                layout = layout_of(entry.level, solution)
+                yield packs.NewLevel(entry.number, entry.title, entry.author, len(solution), layout)
             else:
                 skipped += 1
-                cause = verdict.problem or f"line {verdict.entry.line}: it is already solved"
-                say(f"Skipped {_name(verdict)}: {cause}", err=True)
+                cause = finding.problem or f"line {finding.entry.line}: it is already solved"
+                say(f"Skipped {_name(finding)}: {cause}", err=True)
         if not imported:
             raise click.ClickException("No level could be imported.")
 
     with opened() as arena:
-        name = packs.add(arena, name or Path(file.name).stem, solved())
+        name = packs.add(arena, name or Path(file.name).stem, GAMES[SOKOBAN.name].rules, solved())
     say(f"Pack {name}: {imported} imported, {skipped} skipped. Play at /practice?pack={name}")
 
 
@@ -89,7 +93,7 @@ def remove(name: str) -> None:
     say(f"Removed {name}.")
 
 
-def _verdicts(file: BinaryIO) -> Iterator["Verdict"]:
+def _findings(file: BinaryIO) -> Iterator["Finding"]:
     from colosseum.games.sokoban.levels import read_levels
     from colosseum.games.sokoban.proving import prove
 
@@ -110,6 +114,6 @@ def _text(file: BinaryIO) -> "LevelText":
     return LevelText.decode(data)
 
 
-def _name(verdict: "Verdict") -> str:
-    entry = verdict.entry
+def _name(finding: "Finding") -> str:
+    entry = finding.entry
     return f"Level {entry.number}" + (f" ({entry.title})" if entry.title else "")

@@ -1,0 +1,28 @@
+"""What an evaluated model is told about a game, and how its plain-text replies are read."""
+
+import re
+from collections.abc import Callable
+from typing import NamedTuple
+
+from colosseum.games.protocol import Json
+from colosseum.wire.tool import Tool
+
+
+class Script(NamedTuple):
+    briefing: str
+    look: Tool
+    tools: tuple[Tool, ...]
+    fixed: Json  # Arguments that the runner supplies.
+    offered: frozenset[str]  # Those that the model may give.
+    how: dict[str, str]  # By protocol.
+    read: Callable[[str], tuple[str, Json] | None]  # The call that a text reply stands for.
+    most_actions: Callable[[Json], int]  # That a run can take, from its first state.
+    progress: str  # The field of the state that counts the actions made.
+
+
+def last_command(text: str, names: str) -> tuple[str, str] | None:
+    """Return the last line such as `MOVES: up`, outside any thinking or Markdown."""
+    answer = re.sub(r"[*`]", "", text.rpartition("</think>")[2])
+    pattern = rf"\b({names})[ \t]*:\s*(.*)|^[^\w\n]*({names})[^\w:\n]*$"
+    found = re.findall(pattern, answer, re.IGNORECASE | re.MULTILINE)
+    return ((found[-1][0] or found[-1][2]).lower(), found[-1][1]) if found else None
