@@ -6,10 +6,11 @@ import sys
 import pytest
 
 from colosseum.cli import main
+from colosseum.games.registry import GAMES
 from colosseum.services.accounts import limits
 from colosseum.wire.registry import OPERATIONS, TOOLBOXES
 from tests.support.client import ROOT
-from tests.support.server import Server, environment
+from tests.support.server import environment
 
 PAGES = {file: file.read_text() for file in (ROOT / "README.md", *ROOT.glob("docs/*.md"))}
 MANUAL = "\n".join(PAGES.values())
@@ -41,32 +42,32 @@ def test_the_site_serves_the_manual_and_its_own_links_work(arena):
     assert len(links) > 20 and [link for link in links if not arena.get(link).is_success] == []
 
 
-def test_a_third_game_can_be_added_by_following_the_steps(tmp_path):
-    for folder in ("colosseum", "templates", "static", "tests"):
+def test_a_third_game_needs_only_its_own_files_and_registry_lines(tmp_path):
+    for folder in ("colosseum", "templates", "static", "tests", "docs"):
         shutil.copytree(ROOT / folder, tmp_path / folder)
+    shutil.copytree(ROOT / "examples/guess", tmp_path, dirs_exist_ok=True)
     steps = PAGES[ROOT / "docs/architecture.md"].partition("## Adding a game")[2]
-    for name, code in re.findall(r" in `([\w/.]+)`.*?```\w+\n(.*?)```", steps, re.DOTALL):
-        (tmp_path / name).parent.mkdir(exist_ok=True)
-        with (tmp_path / name).open("a") as file:
-            file.write("\n" + code)
+    edits = re.findall(r"^\| `(\S+)` \| `(.*?)` \| `(.*?)` \|", steps, re.MULTILINE)
+    assert len(edits) == 2
+    for name, new_import, entry in edits:
+        text = (tmp_path / name).read_text().replace("\nfrom ", f"\n{new_import}\nfrom ", 1)
+        (tmp_path / name).write_text(re.sub(r"(INSTALLED = .*)\]", rf"\1, {entry}]", text))
+    tests = ["tests/test_every_game.py", "tests/games/test_protocol.py"]
+    command = [sys.executable, "-m", "pytest", "-q", "-k", "guess", *tests]
+    variables = environment(tmp_path / "data") | {"PYTHONPATH": str(tmp_path)}
+    done = subprocess.run(command, cwd=tmp_path, env=variables, capture_output=True, text=True)
+    assert done.returncode == 0, done.stdout
 
-    def run(*command):
-        variables = environment(tmp_path / "data")
-        subprocess.run([sys.executable, "-m", *command], cwd=tmp_path, env=variables, check=True)
 
-    run("pytest", "-q", "tests/games/test_protocol.py", "-k", "guess")
-    server = Server(tmp_path / "data", cwd=tmp_path)
-    try:
-        nova, low, high, reply = server.register("Nova"), 1, 100, {"hint": ""}
-        while reply["hint"] != "right":
-            number = (low + high) // 2
-            reply = nova.call("/api/guess", number=number)
-            low, high = (number + 1, high) if reply["hint"] == "higher" else (low, number - 1)
-        assert server.board(mode="guess")["agents"]["rows"][0]["points"] == 11 - reply["guesses"]
-        assert "#1" in server.get("/api/agent/Nova/badge.svg", mode="guess").text
-        assert "/api/guess" in server.get("/openapi.json").json()["paths"]
-        for page in (reply["replay_url"], "/agent/Nova?mode=guess", "/leaderboard?mode=guess"):
-            assert "Nova" in server.get(page).text
-    finally:
-        server.close()
-    run("colosseum", "verify")
+def test_only_the_registries_import_a_game():
+    games = "|".join(GAMES)
+    importing = [
+        str(file.relative_to(ROOT / "colosseum"))
+        for file in ROOT.glob("colosseum/**/*.py")
+        if not re.search(games, str(file.relative_to(ROOT)))
+        and re.search(
+            rf"from colosseum\S*(\.({games})\b| import (\([^)]*|.*)\b({games})\b)", file.read_text()
+        )
+    ]
+    registries = ["cli/__init__.py", "games/registry.py", "web/registry.py", "wire/registry.py"]
+    assert sorted(importing) == registries

@@ -6,18 +6,13 @@ from colosseum.errors import Refusal
 from colosseum.games.artillery import spec as artillery
 from colosseum.games.protocol import Game
 from colosseum.games.sokoban import spec as sokoban
-from colosseum.games.spec import Board, GameSpec, Mode
 
-GAMES: dict[str, GameSpec] = {}
-MODES: dict[str, Mode] = {}
-BOARDS: dict[str, Board] = {}
+INSTALLED = [sokoban.SPEC, artillery.SPEC]
 DEFAULT_MODE = sokoban.DAILY  # The front page's, and the one that registering opens.
 
-
-def register(spec: GameSpec) -> None:
-    GAMES[spec.name] = spec
-    MODES.update({board.mode.name: board.mode for board in spec.boards})
-    BOARDS.update({board.name: board for board in spec.boards})
+GAMES = {spec.name: spec for spec in INSTALLED}
+BOARDS = {board.name: board for spec in INSTALLED for board in spec.boards}
+MODES = {board.mode.name: board.mode for board in BOARDS.values()}
 
 
 def rules_of(game: str, version: int) -> Game[Any, Any]:
@@ -27,7 +22,3 @@ def rules_of(game: str, version: int) -> Game[Any, Any]:
             return rules
     message = f"This arena has no version {version} of the {game} rules. Upgrade it."
     raise Refusal("unknown_rules", message, 500)
-
-
-register(sokoban.SPEC)
-register(artillery.SPEC)

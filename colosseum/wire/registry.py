@@ -4,8 +4,9 @@ from colosseum.wire import agents, boards, runs
 from colosseum.wire.artillery.door import DOOR as ARTILLERY
 from colosseum.wire.sokoban.door import DOOR as SOKOBAN
 
-DOORS = {door.game: door for door in (SOKOBAN, ARTILLERY)}
+INSTALLED = [SOKOBAN, ARTILLERY]
 
+DOORS = {door.game: door for door in INSTALLED}
 OPERATIONS = [
     *(operation for door in DOORS.values() for operation in door.operations),
     runs.reading([door.run_details for door in DOORS.values()]),

@@ -5,6 +5,7 @@ import subprocess
 import pytest
 
 from colosseum.evals import prompts
+from colosseum.wire.registry import DOORS
 from tests.support.cli import colosseum
 from tests.support.client import ROOT
 from tests.support.provider import KEY
@@ -151,5 +152,5 @@ def test_an_interruption_loses_no_finished_map(arena, evaluate, provider, stop):
     ],
 )
 def test_text_replies_as_models_write_them(game, reply, arguments):
-    call = prompts.SCRIPTS[game].read(reply)
+    call = DOORS[game].script.read(reply)
     assert (call and call[1]) == arguments

@@ -105,10 +105,10 @@ def test_the_planning_horizon_is_found_only_where_the_data_can_tell():
     chance = np.random.default_rng(4)
     lengths = np.exp(chance.uniform(1, 5.3, 600)).round().astype(int).tolist()
     solved = [bool(chance.random() < 1 / (1 + (length / 25) ** 3)) for length in lengths]
-    assert statistics.planning_horizon(lengths, solved) == pytest.approx(25, rel=0.15)
-    assert 24 <= statistics.planning_horizon(lengths, [length < 25 for length in lengths]) <= 26
+    assert planning_horizon(lengths, solved) == pytest.approx(25, rel=0.15)
+    assert 24 <= planning_horizon(lengths, [length < 25 for length in lengths]) <= 26
     for unclear in ([True] * 600, [False] * 600, [not each for each in solved]):
-        assert statistics.planning_horizon(lengths, unclear) is None
+        assert planning_horizon(lengths, unclear) is None
 
 
 def test_a_smaller_gap_takes_more_maps_to_settle():

@@ -11,7 +11,7 @@ from colosseum.games.registry import GAMES
 
 @pytest.mark.parametrize("name", GAMES)
 def test_the_golden_replay(name):
-    game = GAMES[name]
+    game = GAMES[name].versions[0]
     golden = json.loads((Path(__file__).parent / "golden" / f"{name}.json").read_text())
     layout, proof = game.generate(golden["recipe"])
     layout = from_json(to_json(layout))

@@ -1,0 +1,74 @@
+"""The guessing game over REST and MCP, and for an evaluated model."""
+
+from colosseum.games.guess import DAILY, GUESSES
+
+from colosseum.games.protocol import Json
+from colosseum.services.arena import Caller
+from colosseum.services.play import actions, attempts, plays
+from colosseum.services.play.plays import Play
+from colosseum.wire import links
+from colosseum.wire.arguments import Count, Keyed, RunId
+from colosseum.wire.door import GameDoor
+from colosseum.wire.operation import Operation
+from colosseum.wire.replies import Reply
+from colosseum.wire.script import Script, last_command
+from colosseum.wire.tool import Tool, Toolbox
+
+
+class LookArguments(Keyed):
+    run_id: RunId | None = None
+
+
+class GuessArguments(LookArguments):
+    number: Count
+
+
+def _play(caller: Caller, arguments: LookArguments) -> Play:
+    if arguments.run_id:
+        return plays.look(caller, DAILY.game, arguments.run_id)
+    return attempts.current_or_new(caller, DAILY)
+
+
+def _reply(caller: Caller, play: Play) -> Json:
+    run = {"run_id": play.run.id, "status": play.run.status}
+    return {"ok": True, **run, **play.observe(), "replay_url": links.replay_url(caller, play.run)}
+
+
+def look(caller: Caller, arguments: LookArguments) -> Json:
+    return _reply(caller, _play(caller, arguments))
+
+
+def guess(caller: Caller, arguments: GuessArguments) -> Json:
+    turn = actions.Turn(DAILY.game, [str(arguments.number)], _play(caller, arguments).run.id)
+    return _reply(caller, actions.act(caller, turn).play)
+
+
+def _tool(name: str, operation: Operation) -> Tool:
+    return Tool(name, operation.summary, operation, "Guess {guesses}: {hint}.".format_map)
+
+
+def _read(text: str) -> tuple[str, Json] | None:
+    command = last_command(text, "guess")
+    return command and (GUESS.name, {"number": command[1]})
+
+
+LOOK = _tool("look", Operation("/api/guess/state", "See your run.", LookArguments, Reply, look))
+GUESS = _tool("guess", Operation("/api/guess", "Guess the number.", GuessArguments, Reply, guess))
+_BRIEFING = "Find a number from 1 to 100 in as few guesses as you can."
+DOOR = GameDoor(
+    DAILY.game,
+    (LOOK.operation, GUESS.operation),
+    "/api/guess/mcp",
+    Toolbox("colosseum-guess", _BRIEFING, {tool.name: tool for tool in (LOOK, GUESS)}),
+    Script(
+        _BRIEFING,
+        LOOK,
+        (LOOK, GUESS),
+        fixed={},
+        offered=frozenset({"number"}),
+        how={"tools": "Call guess.", "text": "End each reply with `GUESS:` and a number."},
+        read=_read,
+        most_actions=lambda state: GUESSES,
+        progress="guesses",
+    ),
+)
