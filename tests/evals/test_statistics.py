@@ -9,6 +9,7 @@ import pytest
 
 from colosseum.evals import statistics
 from colosseum.evals.results import SCALES
+from colosseum.games.sokoban.summaries import planning_horizon
 
 TRIALS = 1000
 TIERS = np.repeat(np.arange(1, 7), 20)
