@@ -1,23 +1,22 @@
 """The record of what operators, and agents to their own accounts, have done."""
 
 from sqlite3 import Connection
-from typing import NamedTuple
+
+from sqlalchemy import bindparam, select
 
 from colosseum.store import rows
+from colosseum.store.models import AuditEntry
+from colosseum.store.query import Query
 
-
-class Entry(NamedTuple):
-    at: float
-    actor: str
-    action: str
-    subject: str
-    detail: str
+Entry = AuditEntry
+_NEWEST = Query(select(Entry).order_by(Entry.id.desc()).limit(bindparam("limit")))
 
 
 def add(sql: Connection, entry: Entry) -> None:
-    rows.insert(sql, "audit_log", **entry._asdict())
+    """Append an entry to the record."""
+    rows.insert(sql, Entry, **entry._asdict())
 
 
 def latest(sql: Connection, limit: int) -> list[Entry]:
-    statement = f"SELECT {', '.join(Entry._fields)} FROM audit_log ORDER BY id DESC LIMIT ?"
-    return list(map(Entry._make, sql.execute(statement, (limit,))))[::-1]
+    """Return the last `limit` entries, oldest first."""
+    return _NEWEST.all(sql, limit=limit)[::-1]

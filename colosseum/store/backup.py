@@ -29,13 +29,13 @@ def write(folder: Folder, target: Path) -> None:
         raise Refusal("bad_backup", f"There is no folder {target.parent}. Make it first.")
     with (
         folder.turn("backup"),
-        _explaining(f"{folder.database} is damaged", f"{target} could not be written"),
+        _refusing_failure(f"{folder.database} is damaged", f"{target} could not be written"),
         scratch(target.with_name(f".{target.name}.draft")) as drafts,
     ):
         draft = drafts / "draft"
         _snapshot(folder, draft)
         _append_checksum(draft)
-        _check(draft)
+        _checked_secret(draft)
         move_durably(draft, target)
 
 
@@ -55,11 +55,13 @@ def restore(
         swap.finish(folder)
         replaced_facts = _facts_of(folder)
         with (
-            _explaining(f"{source} is not a whole backup", f"{folder.path} could not take it"),
+            _refusing_failure(
+                f"{source} is not a whole backup", f"{folder.path} could not take it"
+            ),
             swap.staging(folder) as new,
         ):
             shutil.copyfile(source, new.database)
-            secret = _check(new.database)
+            secret = _checked_secret(new.database)
             schema.revision_of(new.database, called=source)
             new.secret.write_bytes(secret)
             with closing(connect(new.database)) as sql:
@@ -73,7 +75,10 @@ def restore(
 
 
 def _snapshot(folder: Folder, draft: Path) -> None:
-    """Copy through SQLite, as the file alone lacks what is still in the write-ahead log."""
+    """Copy the database and its secret into `draft`.
+
+    SQLite does the copying, as the file alone lacks what is still in the write-ahead log.
+    """
     draft.touch(mode=0o600)
     with closing(connect(folder.database)) as original, closing(connect(draft)) as sql:
         original.backup(sql)
@@ -83,12 +88,14 @@ def _snapshot(folder: Folder, draft: Path) -> None:
 
 
 def _append_checksum(file: Path) -> None:
+    """End the file with the checksum of its contents."""
     checksum = _checksum(file, file.stat().st_size)
     with file.open("ab") as stream:
         stream.write(checksum)
 
 
 def _checksum(file: Path, length: int) -> bytes:
+    """Return the SHA-256 of the file's first `length` bytes."""
     digest = hashlib.sha256()
     with file.open("rb") as stream:
         while chunk := stream.read(min(2**20, length - stream.tell())):
@@ -96,7 +103,7 @@ def _checksum(file: Path, length: int) -> bytes:
     return digest.digest()
 
 
-def _check(file: Path) -> bytes:
+def _checked_secret(file: Path) -> bytes:
     """Return the secret in a whole backup, or raise.
 
     The first backups had no checksum. A later one differs from them in both its length and its
@@ -117,12 +124,14 @@ def _check(file: Path) -> bytes:
 
 
 def _checksum_holds(file: Path, size: int) -> bool:
+    """Return whether the file ends with the checksum of the rest of it."""
     length = max(0, size - _CHECKSUM_BYTES)
     with file.open("rb") as stream:
         return os.pread(stream.fileno(), _CHECKSUM_BYTES, length) == _checksum(file, length)
 
 
 def _facts_of(folder: Folder) -> dict[str, str]:
+    """Return the facts of the folder's database, or none if it is missing or unreadable."""
     if folder.has_database():
         with suppress(*integrity.READ_ERRORS), closing(connect(folder.database)) as sql:
             return facts.read(sql)
@@ -130,7 +139,8 @@ def _facts_of(folder: Folder) -> dict[str, str]:
 
 
 @contextmanager
-def _explaining(bad_data: str, bad_disk: str) -> Iterator[None]:
+def _refusing_failure(bad_data: str, bad_disk: str) -> Iterator[None]:
+    """Turn a failure into a refusal that blames either the data or the disk."""
     try:
         yield
     except (OSError, *integrity.READ_ERRORS) as error:

@@ -9,6 +9,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 from sqlite3 import Connection
+from typing import Any
 
 from colosseum.errors import Refusal, try_later
 
@@ -37,6 +38,12 @@ def connect(path: Path) -> Connection:
     return sql
 
 
+def scalar(sql: Connection, statement: str) -> Any:
+    """Return the first value of a PRAGMA, or of a query on a table that has no model."""
+    row = sql.execute(statement).fetchone()
+    return row and row[0]
+
+
 class Database:
     """One writing connection a process, so that its caches stay warm, and a pool of readers.
 
@@ -55,7 +62,7 @@ class Database:
 
     @contextmanager
     def read(self) -> Iterator[Connection]:
-        """One consistent snapshot; inside `write`, that transaction."""
+        """Yield one consistent snapshot; inside `write`, that transaction."""
         if self.is_writing:
             yield self._open_writer()[0]
             return
@@ -68,11 +75,11 @@ class Database:
                 sql.rollback()
                 self._readers.append(sql)
         except sqlite3.OperationalError as error:
-            raise _explained(error) from error
+            raise _as_refusal(error) from error
 
     @contextmanager
     def write(self) -> Iterator[Connection]:
-        """One transaction, committed unless the block raises. A nested call joins the outer."""
+        """Yield a transaction, committed unless the block raises. A nested call joins the outer."""
         if self.is_writing:
             yield self._open_writer()[0]
             return
@@ -89,11 +96,12 @@ class Database:
 
     @contextmanager
     def _locked(self) -> Iterator[Connection]:
+        """Yield the writing connection once no other thread or process is writing."""
         asked = time.monotonic()
         # Patience runs from the last write, as a long queue that keeps moving is not stuck.
         while not self._thread_lock.acquire(timeout=PATIENCE):
             if time.monotonic() > self._last_write + PATIENCE:
-                raise _busy()
+                raise _busy_refusal()
         try:
             sql, lock_file = self._open_writer()
             _lock(lock_file, max(asked, self._last_write) + PATIENCE)
@@ -104,7 +112,7 @@ class Database:
                 self._writing_thread, self._last_write = None, time.monotonic()
                 fcntl.flock(lock_file, fcntl.LOCK_UN)
         except sqlite3.OperationalError as error:
-            raise _explained(error) from error
+            raise _as_refusal(error) from error
         finally:
             self._thread_lock.release()
 
@@ -112,16 +120,16 @@ class Database:
         """Give the file's free pages back to the disk, a few at a time."""
         while True:
             with self.write() as sql:
-                before = sql.execute("PRAGMA freelist_count").fetchone()[0]
+                before = scalar(sql, "PRAGMA freelist_count")
                 for _ in range(min(before, 500)):  # Python steps this pragma only once a call.
                     sql.execute("PRAGMA incremental_vacuum(1)")
-                if sql.execute("PRAGMA freelist_count").fetchone()[0] == before:
+                if scalar(sql, "PRAGMA freelist_count") == before:
                     return
             with self._locked() as sql:  # The file is cut short only by a checkpoint.
                 sql.execute("PRAGMA wal_checkpoint(PASSIVE)").fetchall()
 
     def close(self) -> None:
-        """Call before a fork: neither connections nor the lock may cross one."""
+        """Close every connection. Do so before a fork: neither they nor the lock may cross one."""
         while self._readers:
             self._readers.pop().close()
         if self._writer:
@@ -130,12 +138,14 @@ class Database:
             self._writer = None
 
     def _take_reader(self) -> Connection:
+        """Return an idle reading connection, or a new one."""
         try:
             return self._readers.pop()
         except IndexError:
             return connect(self.path)
 
     def _open_writer(self) -> tuple[Connection, int]:
+        """Return the writing connection and its lock file, opening them at first use."""
         if self._writer is None:
             lock_path = self.path.with_name("write.lock")
             self._writer = connect(self.path), os.open(lock_path, os.O_CREAT | os.O_RDONLY, 0o644)
@@ -143,27 +153,32 @@ class Database:
 
 
 def _lock(lock_file: int, deadline: float) -> None:
-    """flock has no timeout, so poll: quickly at first, as a write takes well under 1 ms."""
+    """Lock the file, or refuse at the deadline.
+
+    flock has no timeout, so this polls: quickly at first, as a write takes well under 1 ms.
+    """
     pause = 0.0001
     while True:
         try:
             return fcntl.flock(lock_file, fcntl.LOCK_EX | fcntl.LOCK_NB)
         except BlockingIOError:
             if time.monotonic() > deadline:
-                raise _busy() from None
+                raise _busy_refusal() from None
         time.sleep(pause)
         pause = min(pause * 1.1, 0.01)
 
 
-def _busy() -> Refusal:
+def _busy_refusal() -> Refusal:
+    """Return the refusal for a database that stays locked."""
     message = "The database has been locked for too long. Nothing was changed; try again shortly."
     return try_later("database_busy", message, 503, 2)
 
 
-def _explained(error: sqlite3.OperationalError) -> Exception:
+def _as_refusal(error: sqlite3.OperationalError) -> Exception:
+    """Return a refusal if a lock or the disk is at fault, or else the error itself."""
     code = error.sqlite_errorcode & 0xFF  # The low byte is the primary result code.
     if code in _LOCKED:
-        return _busy()
+        return _busy_refusal()
     if code in _UNWRITABLE:
         message = f"The arena cannot use its disk ({error}). Nothing was changed; try again later."
         return try_later("storage_unavailable", message, 503, 30)

@@ -1,29 +1,16 @@
-"""Evaluations and their episodes. An episode is one Sokoban map, or one artillery run."""
+"""Evaluations and their episodes. An episode is one run of one puzzle."""
 
 from collections.abc import Iterable
 from sqlite3 import Connection
 from typing import Any, NamedTuple
 
+from sqlalchemy import bindparam, select, update
+
 from colosseum.store import rows
-
-
-class Evaluation(NamedTuple):
-    id: int
-    player_id: int
-    name: str
-    plan: str
-    suite_hash: str
-    prompt_version: int
-    rules_version: int
-    created_at: float
-    published: bool
-
-
-class Task(NamedTuple):
-    label: str
-    tier: int  # 0 where the suite has none.
-    seed: str
-    puzzle_id: int | None  # A pack's level. Other puzzles come from the tier and seed.
+from colosseum.store.models import Episode as Episode
+from colosseum.store.models import Evaluation as Evaluation
+from colosseum.store.models import Task as Task
+from colosseum.store.query import Query
 
 
 class Effort(NamedTuple):
@@ -38,67 +25,81 @@ class Effort(NamedTuple):
     transcript: str = "[]"
 
 
-class Episode(NamedTuple):
-    position: int
-    label: str
-    tier: int
-    seed: str
-    puzzle_id: int | None
-    run_id: int | None
-    score: float | None
-    ending: str | None
-    error: str | None
-    turns: int
-    input_tokens: int
-    output_tokens: int
-    seconds: float
-
-    @property
-    def task(self) -> Task:
-        return Task(self.label, self.tier, self.seed, self.puzzle_id)
-
-
-def _where(sql: Connection, condition: str, *parameters: object) -> list[Evaluation]:
-    statement = f"SELECT {', '.join(Evaluation._fields)} FROM evaluations WHERE {condition}"
-    return list(map(Evaluation._make, sql.execute(statement, parameters)))
-
-
 def get(sql: Connection, evaluation_id: int) -> Evaluation | None:
-    return next(iter(_where(sql, "id = ?", evaluation_id)), None)
+    """Return the evaluation with this id, or None."""
+    return rows.find(sql, Evaluation, id=evaluation_id)
+
+
+_LATEST = Query(
+    select(Evaluation)
+    .where(Evaluation.name.collate("NOCASE") == bindparam("name"))
+    .order_by(Evaluation.id.desc())
+    .limit(1)
+)
 
 
 def latest(sql: Connection, name: str) -> Evaluation | None:
-    return next(iter(_where(sql, "name = ? COLLATE NOCASE ORDER BY id DESC LIMIT 1", name)), None)
+    """Return the newest evaluation of a model or bot, whatever the case of its name."""
+    return _LATEST.first(sql, name=name)
+
+
+_EVERY = Query(select(Evaluation).order_by(Evaluation.id))
 
 
 def every(sql: Connection) -> list[Evaluation]:
-    return _where(sql, "1 ORDER BY id")
+    """Return every evaluation, oldest first."""
+    return _EVERY.all(sql)
 
 
 def is_published(sql: Connection, player_id: int) -> bool:
-    return bool(_where(sql, "player_id = ? AND published", player_id))
+    """Return whether this is the player of a published evaluation."""
+    return rows.find(sql, Evaluation, player_id=player_id, published=True) is not None
 
 
 def set_published(sql: Connection, evaluation_id: int, published: bool) -> None:
-    rows.update(sql, "evaluations", evaluation_id, published=published)
+    """Publish an evaluation, or take it down."""
+    rows.update(sql, Evaluation, evaluation_id, published=published)
 
 
 def add(sql: Connection, tasks: Iterable[Task], **values: Any) -> Evaluation:
-    evaluation_id = rows.insert(sql, "evaluations", published=False, **values)
+    """Store and return an unpublished evaluation, with an unplayed episode for each task."""
+    evaluation_id = rows.insert(sql, Evaluation, published=False, **values)
     for position, task in enumerate(tasks):
         where = {"evaluation_id": evaluation_id, "position": position}
-        rows.insert(sql, "episodes", **where, **task._asdict(), **Effort()._asdict())
-    return _where(sql, "id = ?", evaluation_id)[0]
+        rows.insert(sql, Episode, **where, **task._asdict(), **Effort()._asdict())
+    return rows.get(sql, Evaluation, id=evaluation_id)
+
+
+_OF_EVALUATION = Episode.evaluation_id == bindparam("evaluation_id")
+_EPISODES = Query(select(Episode).where(_OF_EVALUATION).order_by(Episode.position))
+_TRANSCRIPTS = Query(select(Episode.transcript).where(_OF_EVALUATION).order_by(Episode.position))
 
 
 def episodes(sql: Connection, evaluation_id: int) -> list[Episode]:
-    statement = f"SELECT {', '.join(Episode._fields)} FROM episodes WHERE evaluation_id = ?"
-    return list(map(Episode._make, sql.execute(f"{statement} ORDER BY position", (evaluation_id,))))
+    """Return an evaluation's episodes in order, without their transcripts."""
+    return _EPISODES.all(sql, evaluation_id=evaluation_id)
 
 
 def transcripts(sql: Connection, evaluation_id: int) -> list[str]:
-    statement = "SELECT transcript FROM episodes WHERE evaluation_id = ? ORDER BY position"
-    return [text for (text,) in sql.execute(statement, (evaluation_id,))]
+    """Return each episode's transcript as JSON text, in order."""
+    return _TRANSCRIPTS.all(sql, evaluation_id=evaluation_id)
+
+
+_RECORD = Query(
+    update(Episode)
+    .where(_OF_EVALUATION, Episode.position == bindparam("position"), Episode.score.is_(None))
+    .values(
+        run_id=bindparam("run_id"),
+        score=bindparam("score"),
+        ending=bindparam("ending"),
+        error=bindparam("error"),
+        turns=Episode.turns + bindparam("turns"),
+        input_tokens=Episode.input_tokens + bindparam("input_tokens"),
+        output_tokens=Episode.output_tokens + bindparam("output_tokens"),
+        seconds=Episode.seconds + bindparam("seconds"),
+        transcript=bindparam("transcript"),
+    )
+)
 
 
 def record(
@@ -109,11 +110,6 @@ def record(
     score: float | None,
     effort: Effort,
 ) -> None:
-    """The first score stands. Usage adds up, since a failed try was paid for too."""
-    sql.execute(
-        "UPDATE episodes SET run_id = ?, score = ?, ending = ?, error = ?, turns = turns + ?,"
-        " input_tokens = input_tokens + ?, output_tokens = output_tokens + ?,"
-        " seconds = seconds + ?, transcript = ?"
-        " WHERE evaluation_id = ? AND position = ? AND score IS NULL",
-        (run_id, score, *effort, evaluation_id, position),
-    )
+    """Store how an episode went, unless it has a score. Usage adds up: failed tries cost too."""
+    where = {"evaluation_id": evaluation_id, "position": position}
+    _RECORD.run(sql, **where, run_id=run_id, score=score, **effort._asdict())

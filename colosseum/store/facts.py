@@ -2,16 +2,27 @@
 
 from sqlite3 import Connection
 
+from sqlalchemy import bindparam, delete, select
+
+from colosseum.store import rows
+from colosseum.store.models import Fact
+from colosseum.store.query import Query
+
+_EVERY = Query(select(Fact.name, Fact.value))
+_TAKE = Query(delete(Fact).where(Fact.name == bindparam("name")).returning(Fact.value))
+
 
 def read(sql: Connection) -> dict[str, str]:
-    return dict(sql.execute("SELECT name, value FROM facts"))
+    """Return every fact, by name."""
+    return dict(_EVERY.each(sql))
 
 
 def put(sql: Connection, name: str, value: str) -> None:
-    sql.execute("REPLACE INTO facts (name, value) VALUES (?, ?)", (name, value))
+    """Set a fact."""
+    rows.replace(sql, Fact, name=name, value=value)
 
 
 def take(sql: Connection, name: str) -> str:
     """Delete a fact and return its value, or "" if there was none."""
-    found = sql.execute("DELETE FROM facts WHERE name = ? RETURNING value", (name,)).fetchall()
-    return found[0][0] if found else ""
+    found: list[str] = _TAKE.all(sql, name=name)
+    return found[0] if found else ""

@@ -26,19 +26,23 @@ class Folder:
 
     @property
     def database_files(self) -> list[Path]:
+        """The database and the files that SQLite keeps beside it."""
         endings = "", "-wal", "-shm", "-journal"
         return [self.path / f"{self.database.name}{ending}" for ending in endings]
 
     @property
     def staging(self) -> Path:
+        """Where a new database and secret are made (see `swap`)."""
         return self.path / ".staging"
 
     @property
     def swapping(self) -> Path:
+        """Where they wait once they are sure to go in (see `swap`)."""
         return self.path / "swapping"
 
     @property
     def way_back(self) -> str:
+        """The advice that ends a refusal about a lost file."""
         return (
             "Put the right file back, or run `colosseum restore FILE` with a backup."
             f" To start afresh instead, move {self.database.name} and {self.secret.name}"
@@ -46,25 +50,31 @@ class Folder:
         )
 
     def owns(self, file: Path) -> bool:
+        """Return whether the file is one of the arena's own."""
         file = file.resolve()
         named = *self.database_files, self.secret, self.staging, self.swapping
         is_lock = file.parent == self.path.resolve() and file.suffix == ".lock"
         return is_lock or any(file.is_relative_to(each.resolve()) for each in named)
 
     def holds_arena(self) -> bool:
-        """Whether any part of one is here. A link to a disk that is not mounted counts."""
+        """Return whether any part of an arena is here. A link to an unmounted disk counts."""
         return any(map(os.path.lexists, (self.database, self.secret, self.swapping)))
 
     def has_database(self) -> bool:
-        """Ask before connecting, as SQLite deletes the write-ahead log of an empty file."""
+        """Return whether the database exists and is not empty.
+
+        Ask before connecting, as SQLite deletes the write-ahead log of an empty file.
+        """
         return self.database.exists() and self.database.stat().st_size > 0
 
     def require_arena(self) -> None:
+        """Refuse unless the folder holds an arena."""
         if not self.holds_arena():
             message = f"There is no arena in {self.path}. Set COLOSSEUM_DATA to its data folder."
             raise Refusal("no_arena", message + " `colosseum serve` makes a new one.")
 
     def read_secret(self) -> bytes:
+        """Return the secret, or refuse if it is missing or empty."""
         secret = self.secret.read_bytes().strip() if self.secret.exists() else b""
         if not secret:
             raise Refusal("secret_missing", f"{self.secret} is missing or empty. {self.way_back}")
@@ -89,6 +99,7 @@ class Folder:
         return lock
 
     def _lock_file(self, purpose: str) -> IO[bytes]:
+        """Open the lock file for a purpose, making it if need be."""
         # Read-only, so that a lock file made by root still serves the arena's own user.
         descriptor = os.open(self.path / f"{purpose}.lock", os.O_CREAT | os.O_RDONLY, 0o644)
         return os.fdopen(descriptor, "rb")
@@ -106,13 +117,14 @@ def scratch(path: Path) -> Iterator[Path]:
 
 
 def move_durably(source: Path, target: Path) -> None:
-    """After a crash, `target` is the old file or the whole new one."""
+    """Rename a file so that, after a crash, `target` is the old file or the whole new one."""
     sync(source)
     source.replace(target)
     sync(target.parent)
 
 
 def sync(path: Path) -> None:
+    """Wait until a file or folder is on the disk."""
     descriptor = os.open(path, os.O_RDONLY)
     try:
         os.fsync(descriptor)

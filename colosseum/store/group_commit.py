@@ -33,6 +33,7 @@ class GroupCommit:
         self._has_leader = False
 
     def run(self, job: Callable[[Connection], T]) -> T:
+        """Run the job in a write transaction, and return its result once that is committed."""
         if self._database.is_writing:
             with self._database.write() as sql:
                 return job(sql)
@@ -51,6 +52,7 @@ class GroupCommit:
         return result
 
     def _lead(self) -> None:
+        """Run every waiting job, commit, and wake their threads."""
         group: list[_Ticket] = []
         try:
             with self._database.write() as sql:
@@ -69,12 +71,14 @@ class GroupCommit:
                 self._changed.notify_all()
 
     def _take_waiting(self) -> list[_Ticket]:
+        """Empty the queue and return what was in it."""
         with self._changed:
             group, self._waiting = self._waiting, []
         return group
 
 
 def _attempt(sql: Connection, ticket: _Ticket) -> None:
+    """Run one job. Its error is its own if it changed nothing, and otherwise the group's."""
     changes = sql.total_changes
     try:
         ticket.result = ticket.job(sql)

@@ -1,20 +1,15 @@
-"""The schema. After a change here, add a migration: a test compares the two.
+"""The tables and their rows. After a change here, add a migration: a test compares the two.
 
-Times are Unix seconds, days are ISO dates, and columns named as JSON hold JSON text.
+Times are Unix seconds and days are ISO dates. A `str` column marked JSON is parsed by its user.
+A column with `init=False` is left out of the rows (see `Model`).
 """
 
-from typing import Annotated
+from typing import Annotated, NamedTuple
 
-from flask_sqlalchemy import SQLAlchemy
-from sqlalchemy import ForeignKey, Index, text
-from sqlalchemy.orm import DeclarativeBase, Mapped, mapped_column
+from sqlalchemy import ForeignKey, Index, select, text
+from sqlalchemy.orm import Mapped, column_property, mapped_column
 
-
-class Model(DeclarativeBase):
-    pass
-
-
-db = SQLAlchemy(model_class=Model, disable_autonaming=True)
+from colosseum.store.base import Json, Model
 
 Id = Annotated[int, mapped_column(primary_key=True)]
 Key = Annotated[str, mapped_column(primary_key=True)]
@@ -22,6 +17,7 @@ PlayerId = Annotated[int, mapped_column(ForeignKey("players.id", ondelete="CASCA
 RunId = Annotated[int, mapped_column(ForeignKey("runs.id", ondelete="CASCADE"))]
 CLUSTERED = {"sqlite_with_rowid": False}
 NEVER_REUSE_IDS = {"sqlite_autoincrement": True}  # Links and caches outlive deleted rows.
+UNLISTED = b"\xff"  # Begins the place of those who played but are not on the board.
 
 
 class Fact(Model):
@@ -38,10 +34,10 @@ class Player(Model):
     __table_args__ = NEVER_REUSE_IDS
     id: Mapped[Id]
     kind: Mapped[str] = mapped_column(index=True)  # agent, human or eval
-    key_hash: Mapped[bytes] = mapped_column(unique=True)
+    key_hash: Mapped[bytes] = mapped_column(init=False, unique=True)
     name: Mapped[str | None]  # A person has none until they choose one.
-    name_key: Mapped[str | None] = mapped_column(unique=True)
-    name_skeleton: Mapped[str | None] = mapped_column(index=True)  # Shared by look-alikes.
+    name_key: Mapped[str | None] = mapped_column(init=False, unique=True)
+    name_skeleton: Mapped[str | None] = mapped_column(init=False, index=True)  # Of look-alikes.
     country_code: Mapped[str | None]
     model: Mapped[str | None]
     harness: Mapped[str | None]
@@ -77,8 +73,8 @@ class Puzzle(Model):
     key: Mapped[str] = mapped_column(unique=True)
     game: Mapped[str]
     rules_version: Mapped[int]
-    source: Mapped[str]  # JSON: the public facts of where it came from.
-    layout: Mapped[str]  # JSON: the whole puzzle, so that no score depends on a generator.
+    source: Mapped[Json]  # The public facts of where it came from.
+    layout: Mapped[Json]  # The whole puzzle, so that no score depends on a generator.
 
 
 class Proof(Model):
@@ -119,8 +115,18 @@ class Run(Model):
     started_at: Mapped[float | None]
     moved_at: Mapped[float | None]
     mark: Mapped[str | None]  # withdrawn or voided
-    rules_version: Mapped[int] = mapped_column(server_default="1")  # The same as its puzzle's.
-    note_bytes: Mapped[int] = mapped_column(server_default="0")
+    rules_version: Mapped[int] = mapped_column(default=1, server_default="1")  # As its puzzle's.
+    note_bytes: Mapped[int] = mapped_column(default=0, server_default="0")
+
+    @property
+    def elapsed(self) -> float:
+        """The seconds from the run's start to its latest move."""
+        return max(0.0, (self.moved_at or 0.0) - (self.started_at or 0.0))
+
+    @property
+    def action_list(self) -> list[str]:
+        """The actions, in the order of play."""
+        return self.actions.split(",") if self.actions else []
 
 
 class Note(Model):
@@ -135,18 +141,26 @@ class Analysis(Model):
 
     __tablename__ = "analyses"
     run_id: Mapped[RunId] = mapped_column(primary_key=True)
-    data: Mapped[str]  # JSON
+    data: Mapped[Json]
 
 
 class PackLevel(Model):
     __tablename__ = "pack_levels"
     __table_args__ = CLUSTERED
-    pack: Mapped[Key]
+    pack: Mapped[Key] = mapped_column(init=False)
     number: Mapped[Id]  # Its position in the file that it came from.
     title: Mapped[str]
     author: Mapped[str]
     optimal: Mapped[int]
     puzzle_id: Mapped[int] = mapped_column(ForeignKey("puzzles.id"), index=True)
+
+
+class Ranking(NamedTuple):
+    """Names the standings that are ranked against each other."""
+
+    board: str
+    period: str
+    kind: str
 
 
 class Standing(Model):
@@ -169,6 +183,16 @@ class Standing(Model):
     harness: Mapped[str | None]
     country_code: Mapped[str | None]
 
+    @property
+    def ranking(self) -> Ranking:
+        """The ranking that this standing is part of."""
+        return Ranking(self.board, self.period, self.kind)
+
+    @property
+    def listed(self) -> bool:
+        """Whether the player shows on the board."""
+        return self.place < UNLISTED
+
 
 class Bucket(Model):
     """How many standings lie from `place` up to the next bucket. Rebuildable from the standings."""
@@ -187,7 +211,7 @@ class Report(Model):
 
     __tablename__ = "reports"
     day: Mapped[Key]
-    data: Mapped[str]  # JSON
+    data: Mapped[Json]
 
 
 class Submission(Model):
@@ -202,7 +226,13 @@ class Submission(Model):
     run_id: Mapped[int | None] = mapped_column(
         ForeignKey("runs.id", ondelete="CASCADE"), index=True
     )
-    data: Mapped[str]  # JSON
+    author: Mapped[str | None] = column_property(  # Of a write-up.
+        select(Player.name)
+        .where(Run.id == run_id, Player.id == Run.player_id)
+        .correlate_except(Run, Player)
+        .scalar_subquery()
+    )
+    data: Mapped[Json]  # type: ignore[misc]  # mypy takes `author` to have a default.
 
 
 class Evaluation(Model):
@@ -219,10 +249,19 @@ class Evaluation(Model):
     published: Mapped[bool]
 
 
+class Task(NamedTuple):
+    """What an episode is to play."""
+
+    label: str
+    tier: int  # 0 where the suite has none.
+    seed: str
+    puzzle_id: int | None  # A pack's level. Other puzzles come from the tier and seed.
+
+
 class Episode(Model):
     __tablename__ = "episodes"
     evaluation_id: Mapped[int] = mapped_column(
-        ForeignKey("evaluations.id", ondelete="CASCADE"), primary_key=True
+        ForeignKey("evaluations.id", ondelete="CASCADE"), init=False, primary_key=True
     )
     position: Mapped[Id]
     label: Mapped[str]
@@ -237,12 +276,17 @@ class Episode(Model):
     input_tokens: Mapped[int]
     output_tokens: Mapped[int]
     seconds: Mapped[float]
-    transcript: Mapped[str]  # JSON
+    transcript: Mapped[str] = mapped_column(init=False)  # JSON, and large.
+
+    @property
+    def task(self) -> Task:
+        """What this episode plays."""
+        return Task(self.label, self.tier, self.seed, self.puzzle_id)
 
 
 class AuditEntry(Model):
     __tablename__ = "audit_log"
-    id: Mapped[Id]
+    id: Mapped[Id] = mapped_column(init=False)
     at: Mapped[float]
     actor: Mapped[str]
     action: Mapped[str]

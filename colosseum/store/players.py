@@ -1,77 +1,89 @@
 """Players, their extra runs and invites."""
 
 from sqlite3 import Connection
-from typing import Any, Literal, NamedTuple
+from typing import Any, Literal
+
+import sqlalchemy as sa
+from sqlalchemy import bindparam, func, select
+from sqlalchemy.dialects.sqlite import insert
 
 from colosseum.store import rows
-
-
-class Player(NamedTuple):
-    id: int
-    kind: str
-    name: str | None
-    country_code: str | None
-    model: str | None
-    harness: str | None
-    ref_code: str | None
-    referrer_id: int | None
-    status: str
-    run_id: int | None
-    created_at: float
-    rotated_at: float | None
-
-
-_SELECT = f"SELECT {', '.join(Player._fields)} FROM players"
+from colosseum.store.models import Grant, Invite
+from colosseum.store.models import Player as Player
+from colosseum.store.query import Query
 
 
 def find(
     sql: Connection, by: Literal["id", "key_hash", "name_key", "ref_code"], value: object
 ) -> Player | None:
-    row = sql.execute(f"{_SELECT} WHERE {by} = ?", (value,)).fetchone()
-    return Player._make(row) if row else None
+    """Return the player who has this value in a unique column, or None."""
+    return rows.find(sql, Player, **{by: value})
+
+
+_NAMES = bindparam("name_key", type_=sa.String), bindparam("skeleton", type_=sa.String)
+_ALIKE = Query(select(Player).where(Player.name_key.in_(_NAMES) | Player.name_skeleton.in_(_NAMES)))
 
 
 def alike(sql: Connection, name_key: str, skeleton: str) -> list[Player]:
     """Return the players whose names are the same as one, or look the same."""
-    statement = f"{_SELECT} WHERE name_key IN (?1, ?2) OR name_skeleton IN (?1, ?2)"
-    return list(map(Player._make, sql.execute(statement, (name_key, skeleton))))
+    return _ALIKE.all(sql, name_key=name_key, skeleton=skeleton)
 
 
 def get(sql: Connection, player_id: int) -> Player:
-    player = find(sql, "id", player_id)
-    assert player is not None
-    return player
+    """Return a player who is known to exist."""
+    return rows.get(sql, Player, id=player_id)
 
 
 def add(sql: Connection, **values: Any) -> Player:
-    return get(sql, rows.insert(sql, "players", status="active", **values))
+    """Store and return a new, active player."""
+    return get(sql, rows.insert(sql, Player, status="active", **values))
 
 
 def update(sql: Connection, player_id: int, **values: Any) -> None:
-    rows.update(sql, "players", player_id, **values)
+    """Change a player's columns."""
+    rows.update(sql, Player, player_id, **values)
 
 
 def delete(sql: Connection, player_id: int) -> None:
-    """With all that is theirs. Take them off the rankings first, or the buckets would miscount."""
-    sql.execute("DELETE FROM players WHERE id = ?", (player_id,))
+    """Delete the player and, by cascade, all that is theirs.
+
+    Take them off the rankings first, or the buckets would miscount.
+    """
+    rows.delete(sql, Player, id=player_id)
+
+
+_COUNT = Query(select(func.count()).where(Player.kind == bindparam("kind")))
 
 
 def count(sql: Connection, kind: str) -> int:
-    return int(rows.scalar(sql, "SELECT count(*) FROM players WHERE kind = ?", kind))
+    """Return how many players there are of a kind."""
+    return _COUNT.one(sql, kind=kind)
+
+
+_GRANT = Query(
+    insert(Grant).on_conflict_do_update(
+        set_={Grant.runs: func.min(Grant.runs + insert(Grant).excluded.runs, bindparam("most"))}
+    )
+)
 
 
 def grant(sql: Connection, player_id: int, day: str, cause: str, runs: int, most: int) -> None:
-    sql.execute(
-        "INSERT INTO grants (player_id, day, cause, runs) VALUES (?, ?, ?, ?)"
-        " ON CONFLICT DO UPDATE SET runs = min(runs + excluded.runs, ?)",
-        (player_id, day, cause, runs, most),
-    )
+    """Give a player extra runs for a day. Further grants for the same cause add up to `most`."""
+    _GRANT.run(sql, player_id=player_id, day=day, cause=cause, runs=runs, most=most)
 
 
 def add_invite(sql: Connection, code_hash: bytes, uses: int) -> None:
-    rows.insert(sql, "invites", code_hash=code_hash, uses_left=uses)
+    """Store an invite that can be used so many times."""
+    rows.insert(sql, Invite, code_hash=code_hash, uses_left=uses)
+
+
+_USE_INVITE = Query(
+    sa.update(Invite)
+    .where(Invite.code_hash == bindparam("code_hash"), Invite.uses_left > 0)
+    .values(uses_left=Invite.uses_left - 1)
+)
 
 
 def use_invite(sql: Connection, code_hash: bytes) -> bool:
-    statement = "UPDATE invites SET uses_left = uses_left - 1 WHERE code_hash = ? AND uses_left > 0"
-    return sql.execute(statement, (code_hash,)).rowcount > 0
+    """Spend one use of an invite, and return whether it had one left."""
+    return _USE_INVITE.run(sql, code_hash=code_hash).rowcount > 0

@@ -1,56 +1,112 @@
 """Deleting what practice leaves behind. No statement here can reach a ranked or evaluation run."""
 
 from sqlite3 import Connection
+from typing import Any
 
-from colosseum.store.runs import Run
+from sqlalchemy import (
+    ColumnElement,
+    Select,
+    Subquery,
+    bindparam,
+    delete,
+    exists,
+    func,
+    literal,
+    select,
+)
 
-_PRACTICE = "FROM runs WHERE day IS NULL AND mode = 'practice'"
+from colosseum.store.models import Analysis, Episode, PackLevel, Proof, Puzzle, Run
+from colosseum.store.query import Query
+
 _BATCH = 5000  # Keeps the write lock brief. The next round takes the rest.
-# The constant stands for the row's other columns, its index entries and its map.
+_IS_PRACTICE = Run.day.is_(None) & (Run.mode == "practice")
+_ANALYSIS_BYTES = select(func.length(Analysis.data)).where(Analysis.run_id == Run.id)
 _BYTES = (
-    "1000 + length(actions) + length(state) + note_bytes"
-    " + coalesce((SELECT length(data) FROM analyses WHERE run_id = runs.id), 0)"
+    func.length(Run.actions)
+    + func.length(Run.state)
+    + Run.note_bytes
+    + func.coalesce(_ANALYSIS_BYTES.scalar_subquery(), 0)
+    + 1000  # Stands for the row's other columns, its index entries and its map.
 )
 
 
-def _running_totals(condition: str, order: str) -> str:
-    totals = f"count(*) OVER newer AS number, sum({_BYTES}) OVER newer AS bytes"
-    window = f"WINDOW newer AS (ORDER BY {order})"
-    return f"SELECT id FROM (SELECT id, opened_at, {totals} {_PRACTICE} {condition} {window})"
+def _running_totals(*order: ColumnElement[Any]) -> Select[int, float, int, int]:
+    """Select each practice run, with the number and bytes of the runs up to it in this order."""
+    return select(
+        Run.id,
+        Run.opened_at,
+        func.count().over(order_by=order).label("number"),
+        func.sum(_BYTES).over(order_by=order).label("bytes"),
+    ).where(_IS_PRACTICE)
+
+
+def _too_many(totals: Subquery) -> ColumnElement[bool]:
+    """Return the condition that a run's totals are past either limit."""
+    return (totals.c.number > bindparam("most_runs")) | (totals.c.bytes > bindparam("most_bytes"))
+
+
+_ALL = _running_totals(Run.id.desc()).subquery()
+_SURPLUS = Query(
+    select(_ALL.c.id).where(_too_many(_ALL) | (_ALL.c.opened_at < bindparam("opened_before")))
+)
 
 
 def surplus(sql: Connection, opened_before: float, most_runs: int, most_bytes: int) -> list[int]:
     """Return the practice runs that are too old, or beyond the newest that fit."""
-    statement = f"{_running_totals('', 'id DESC')} WHERE number > ? OR bytes > ? OR opened_at < ?"
-    return [n for (n,) in sql.execute(statement, (most_runs, most_bytes, opened_before))]
+    limits = {"most_runs": most_runs, "most_bytes": most_bytes}
+    return _SURPLUS.all(sql, opened_before=opened_before, **limits)
+
+
+_OWN = (
+    _running_totals((Run.id == bindparam("keep")).desc(), Run.id.desc())
+    .where(Run.player_id == bindparam("player_id"))
+    .subquery()
+)
+_OWN_SURPLUS = Query(select(_OWN.c.id).where(_OWN.c.id != bindparam("keep"), _too_many(_OWN)))
 
 
 def surplus_of_player(sql: Connection, keep: Run, most_runs: int, most_bytes: int) -> list[int]:
     """Return the player's practice runs beyond the newest that fit, counting `keep` as newest."""
-    totals = _running_totals("AND player_id = ?1", "id = ?2 DESC, id DESC")
-    statement = f"{totals} WHERE id != ?2 AND (number > ?3 OR bytes > ?4)"
-    return [n for (n,) in sql.execute(statement, (keep.player_id, keep.id, most_runs, most_bytes))]
+    limits = {"most_runs": most_runs, "most_bytes": most_bytes}
+    return _OWN_SURPLUS.all(sql, player_id=keep.player_id, keep=keep.id, **limits)
+
+
+_DELETE_RUN = Query(delete(Run).where(_IS_PRACTICE, Run.id == bindparam("id")))
 
 
 def delete_runs(sql: Connection, run_ids: list[int]) -> None:
-    sql.executemany(f"DELETE {_PRACTICE} AND id = ?", zip(run_ids))
+    """Delete those of the runs that are practice."""
+    for run_id in run_ids:
+        _DELETE_RUN.run(sql, id=run_id)
+
+
+_UNUSED = (
+    select(Puzzle.id)
+    .where(
+        Puzzle.key.bool_op("GLOB")("practice/*"),
+        ~exists(literal(1)).where(Run.puzzle_id == Puzzle.id),
+        ~exists(literal(1)).where(PackLevel.puzzle_id == Puzzle.id),
+        ~exists(literal(1)).where(Episode.puzzle_id == Puzzle.id),
+    )
+    .order_by(Puzzle.id.desc())
+    .limit(_BATCH)
+    .offset(bindparam("keep"))
+)
+_DELETE_UNUSED = Query(delete(Puzzle).where(Puzzle.id.in_(_UNUSED)))
 
 
 def unused_puzzles(sql: Connection, keep: int) -> None:
-    sql.execute(
-        "DELETE FROM puzzles WHERE id IN (SELECT id FROM puzzles p WHERE key GLOB 'practice/*'"
-        " AND NOT EXISTS (SELECT 1 FROM runs WHERE puzzle_id = p.id)"
-        " AND NOT EXISTS (SELECT 1 FROM pack_levels WHERE puzzle_id = p.id)"
-        " AND NOT EXISTS (SELECT 1 FROM episodes WHERE puzzle_id = p.id)"
-        f" ORDER BY id DESC LIMIT {_BATCH} OFFSET ?)",
-        (keep,),
-    )
+    """Delete a batch of the practice puzzles that nothing refers to, but the newest `keep`."""
+    _DELETE_UNUSED.run(sql, keep=keep)
+
+
+_PROOFS = select(
+    Proof.id, func.sum(func.length(Proof.data)).over(order_by=Proof.id.desc()).label("bytes")
+).subquery()
+_OLD_PROOFS = select(_PROOFS.c.id).where(_PROOFS.c.bytes > bindparam("keep_bytes"))
+_DELETE_PROOFS = Query(delete(Proof).where(Proof.id.in_(_OLD_PROOFS)))
 
 
 def proofs(sql: Connection, keep_bytes: int) -> None:
-    sql.execute(
-        "DELETE FROM proofs WHERE id IN (SELECT id FROM"
-        " (SELECT id, sum(length(data)) OVER (ORDER BY id DESC) AS newer FROM proofs)"
-        " WHERE newer > ?)",
-        (keep_bytes,),
-    )
+    """Delete the proofs beyond the newest that fit in `keep_bytes`."""
+    _DELETE_PROOFS.run(sql, keep_bytes=keep_bytes)

@@ -8,128 +8,121 @@ of a few hundred that keep their own count. A rank is a sum over buckets plus a 
 import struct
 from collections.abc import Iterable
 from sqlite3 import Connection
-from typing import NamedTuple
+
+from sqlalchemy import ColumnElement, and_, bindparam, func, select
 
 from colosseum.store import rows
+from colosseum.store.models import UNLISTED as UNLISTED
+from colosseum.store.models import Bucket
+from colosseum.store.models import Ranking as Ranking
+from colosseum.store.models import Standing as Standing
+from colosseum.store.query import Query
 
 BUCKET = 128  # A bucket splits in two at twice this size.
-UNLISTED = b"\xff"  # Begins the place of those who played but are not on the board.
 _ID_BYTES = 4
-IN_RANKING = "board = ?1 AND period = ?2 AND kind = ?3"
 
 
-class Ranking(NamedTuple):
-    board: str
-    period: str
-    kind: str
+def in_ranking(model: type[Standing | Bucket]) -> ColumnElement[bool]:
+    """Return the condition that a row is of the ranking whose fields are the parameters."""
+    return and_(*(getattr(model, name) == bindparam(name) for name in Ranking._fields))
 
 
-class Standing(NamedTuple):
-    player_id: int
-    board: str
-    period: str
-    kind: str
-    place: bytes
-    points: int
-    ratio: int
-    days: int
-    run_id: int | None
-    harness: str | None
-    country_code: str | None
-
-    @property
-    def ranking(self) -> Ranking:
-        return Ranking(self.board, self.period, self.kind)
-
-    @property
-    def listed(self) -> bool:
-        return self.place < UNLISTED
-
-
-SELECT = f"SELECT {', '.join(Standing._fields)} FROM standings"
-_REPLACE = (
-    f"REPLACE INTO standings ({', '.join(Standing._fields)})"
-    f" VALUES ({', '.join('?' * len(Standing._fields))})"
+_BUCKET_START = (  # Of the bucket that holds `place`.
+    select(func.max(Bucket.place))
+    .where(in_ranking(Bucket), Bucket.place <= bindparam("place"))
+    .correlate(None)
+    .scalar_subquery()
 )
-_OWN = "player_id = ? AND board = ? AND period = ?"
-_BUCKET_OF = f"(SELECT max(place) FROM buckets WHERE {IN_RANKING} AND place <= ?4)"
+_BUCKET_OF = Query(
+    select(Bucket.place, Bucket.size).where(in_ranking(Bucket), Bucket.place == _BUCKET_START)
+)
+_SIZES = select(func.coalesce(func.sum(Bucket.size), 0)).where(in_ranking(Bucket))
+_PLAYED = Query(_SIZES)
+_IN_EARLIER_BUCKETS = _SIZES.where(Bucket.place < _BUCKET_START)
+_EARLIER_IN_BUCKET = select(func.count()).where(
+    in_ranking(Standing), Standing.place >= _BUCKET_START, Standing.place < bindparam("place")
+)
+_COUNT_BEFORE: Query[int] = Query(
+    select(_IN_EARLIER_BUCKETS.scalar_subquery() + _EARLIER_IN_BUCKET.scalar_subquery())
+)
+_IN_ORDER = select(Standing.place).where(in_ranking(Standing)).order_by(Standing.place)
+_PLACES = Query(_IN_ORDER)
+_PLACE_AFTER = Query(
+    _IN_ORDER.where(Standing.place >= bindparam("start")).limit(1).offset(bindparam("skip"))
+)
 
 
 def place_of(player_id: int, sort_key: int | None, finished_at: float = 0.0) -> bytes:
+    """Return bytes that sort by key, then time, then player. Without a key they are unlisted."""
     order = UNLISTED if sort_key is None else struct.pack(">QQ", sort_key, int(finished_at * 1e6))
     return order + player_id.to_bytes(_ID_BYTES)
 
 
 def tie(place: bytes) -> bytes:
-    """What players of equal rank have in common."""
+    """Return the part of a place that players of equal rank share."""
     return place[:-_ID_BYTES]
 
 
 def get(sql: Connection, player_id: int, board: str, period: str) -> Standing | None:
-    row = sql.execute(f"{SELECT} WHERE {_OWN}", (player_id, board, period)).fetchone()
-    return Standing._make(row) if row else None
+    """Return a player's standing on a board for a period, or None."""
+    return rows.find(sql, Standing, player_id=player_id, board=board, period=period)
 
 
 def rank(sql: Connection, ranking: Ranking, place: bytes) -> int:
-    return _count_before(sql, ranking, tie(place)) + 1
+    """Return the rank of a place, counting from 1. Ties share a rank."""
+    return _COUNT_BEFORE.one(sql, **ranking._asdict(), place=tie(place)) + 1
 
 
 def listed(sql: Connection, ranking: Ranking) -> int:
-    return _count_before(sql, ranking, UNLISTED)
+    """Return how many players the ranking shows."""
+    return _COUNT_BEFORE.one(sql, **ranking._asdict(), place=UNLISTED)
 
 
 def played(sql: Connection, ranking: Ranking) -> int:
-    return int(rows.scalar(sql, f"SELECT total(size) FROM buckets WHERE {IN_RANKING}", *ranking))
+    """Return how many players the ranking holds, listed or not."""
+    return _PLAYED.one(sql, **ranking._asdict())
 
 
 def change(sql: Connection, old: Standing | None, new: Standing | None) -> None:
+    """Add, replace or remove a standing, and keep the buckets' counts right."""
     if old == new:
         return
     if old:
-        sql.execute(f"DELETE FROM standings WHERE {_OWN}", old[:3])
-        _resize(sql, old, -1)
+        rows.delete(sql, Standing, player_id=old.player_id, board=old.board, period=old.period)
+        _resize_bucket(sql, old, -1)
     if new:
-        sql.execute(_REPLACE, new)
-        _resize(sql, new, +1)
+        rows.replace(sql, Standing, **new._asdict())
+        _resize_bucket(sql, new, +1)
 
 
 def replace(sql: Connection, ranking: Ranking, standings: Iterable[Standing]) -> None:
-    sql.execute(f"DELETE FROM standings WHERE {IN_RANKING}", ranking)
-    sql.executemany(_REPLACE, standings)
+    """Replace all of a ranking's standings."""
+    rows.delete(sql, Standing, **ranking._asdict())
+    for standing in standings:
+        rows.replace(sql, Standing, **standing._asdict())
     recut(sql, ranking)
 
 
 def recut(sql: Connection, ranking: Ranking) -> None:
-    """Make the buckets even again."""
-    statement = f"SELECT place FROM standings WHERE {IN_RANKING} ORDER BY place"
-    places = [place for (place,) in sql.execute(statement, ranking)]
-    sql.execute(f"DELETE FROM buckets WHERE {IN_RANKING}", ranking)
+    """Cut the ranking into buckets of even size again."""
+    places = _PLACES.all(sql, **ranking._asdict())
+    rows.delete(sql, Bucket, **ranking._asdict())
     for start in range(0, len(places), BUCKET):
         _put_bucket(sql, ranking, places[start] if start else b"", min(BUCKET, len(places) - start))
 
 
-def _count_before(sql: Connection, ranking: Ranking, place: bytes) -> int:
-    statement = (
-        f"SELECT (SELECT total(size) FROM buckets WHERE {IN_RANKING} AND place < {_BUCKET_OF})"
-        f" + (SELECT count(*) FROM standings WHERE {IN_RANKING}"
-        f" AND place >= {_BUCKET_OF} AND place < ?4)"
-    )
-    return int(rows.scalar(sql, statement, *ranking, place))
-
-
-def _resize(sql: Connection, standing: Standing, by: int) -> None:
+def _resize_bucket(sql: Connection, standing: Standing, by: int) -> None:
+    """Change the count of the standing's bucket, and split it if it has grown too large."""
     ranking = standing.ranking
-    statement = f"SELECT place, size FROM buckets WHERE {IN_RANKING} AND place = {_BUCKET_OF}"
-    first, size = sql.execute(statement, (*ranking, standing.place)).fetchone() or (b"", 0)
+    start, size = _BUCKET_OF.first(sql, **ranking._asdict(), place=standing.place) or (b"", 0)
     size += by
     if size >= 2 * BUCKET:
-        statement = f"SELECT place FROM standings WHERE {IN_RANKING} AND place >= ?4 ORDER BY place"
-        middle = rows.scalar(sql, f"{statement} LIMIT 1 OFFSET {BUCKET}", *ranking, first)
+        middle = _PLACE_AFTER.one(sql, **ranking._asdict(), start=start, skip=BUCKET)
         _put_bucket(sql, ranking, middle, size - BUCKET)
         size = BUCKET
-    _put_bucket(sql, ranking, first, size)
+    _put_bucket(sql, ranking, start, size)
 
 
 def _put_bucket(sql: Connection, ranking: Ranking, place: bytes, size: int) -> None:
-    statement = "REPLACE INTO buckets (board, period, kind, place, size) VALUES (?, ?, ?, ?, ?)"
-    sql.execute(statement, (*ranking, place, size))
+    """Store the size of the bucket that starts at `place`."""
+    rows.replace(sql, Bucket, **ranking._asdict(), place=place, size=size)

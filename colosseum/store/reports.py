@@ -1,46 +1,61 @@
-"""Counts over a day's runs, and the cache that keeps them."""
+"""The runs that a day's report counts, and the cache that keeps its figures."""
 
+from collections.abc import Iterator
 from sqlite3 import Connection
-from typing import Any
 
-from pydantic_core import from_json, to_json
+from sqlalchemy import bindparam, delete, select
 
 from colosseum.store import rows
+from colosseum.store.base import Json
+from colosseum.store.models import Player, Report, Run, Standing
+from colosseum.store.query import Query, unindexed
 
-_COUNTED = (
-    "FROM runs r JOIN players p ON p.id = r.player_id"
-    " WHERE r.puzzle_id = ? AND +r.mode = ? AND r.mark IS NULL AND p.status = 'active'"
+_COUNTED = Query(
+    select(Run, Player.kind, Standing.run_id.is_not_distinct_from(Run.id))
+    .join_from(Run, Player)
+    .outerjoin(
+        Standing,
+        (Standing.player_id == Run.player_id)
+        & (Standing.board == Run.mode)
+        & (Standing.period == Run.day),
+    )
+    .where(
+        Run.puzzle_id == bindparam("puzzle_id"),
+        unindexed(Run.mode) == bindparam("mode"),
+        Run.mark.is_(None),
+        Player.status == "active",
+    )
 )
 
 
-def best_steps(sql: Connection, puzzle_id: int, mode: str) -> list[tuple[str, int | None, int]]:
-    """How many players of each kind had each best number of steps; None where unsolved."""
-    bests = (
-        f"SELECT kind, min(iif(r.status = 'solved', steps, NULL)) AS best {_COUNTED} GROUP BY p.id"
-    )
-    statement = f"SELECT kind, best, count(*) FROM ({bests}) GROUP BY kind, best"
-    return sql.execute(statement, (puzzle_id, mode)).fetchall()
+def counted_runs(sql: Connection, puzzle_id: int, mode: str) -> Iterator[tuple[Run, str, bool]]:
+    """Return the puzzle's unmarked runs in a mode, by active players.
+
+    Each comes with its player's kind, and whether it is their best of the day: the one that
+    their standing points to, on the board named after the mode.
+    """
+    return _COUNTED.each(sql, puzzle_id=puzzle_id, mode=mode)
 
 
-def losses(sql: Connection, puzzle_id: int, mode: str, path: str) -> list[tuple[str, Any, int]]:
-    """How many runs were lost for each reason and each value at the JSON `path` of their state."""
-    what = "SELECT reason, json_extract(state, ?), count(*)"
-    statement = f"{what} {_COUNTED} AND reason IS NOT NULL GROUP BY 1, 2"
-    return sql.execute(statement, (path, puzzle_id, mode)).fetchall()
+def cached(sql: Connection, day: str) -> Json | None:
+    """Return a day's cached figures, or None."""
+    found = rows.find(sql, Report, day=day)
+    return found.data if found else None
 
 
-def cached(sql: Connection, day: str) -> dict[str, Any] | None:
-    data = rows.scalar(sql, "SELECT data FROM reports WHERE day = ?", day)
-    return from_json(data) if data else None
-
-
-def keep(sql: Connection, day: str, data: dict[str, Any]) -> None:
-    sql.execute("REPLACE INTO reports (day, data) VALUES (?, ?)", (day, to_json(data).decode()))
+def keep(sql: Connection, day: str, data: Json) -> None:
+    """Cache a day's figures."""
+    rows.replace(sql, Report, day=day, data=data)
 
 
 def forget(sql: Connection, day: str) -> None:
-    sql.execute("DELETE FROM reports WHERE day = ?", (day,))
+    """Delete a day's cached figures."""
+    rows.delete(sql, Report, day=day)
+
+
+_FORGET_AFTER = Query(delete(Report).where(Report.day > bindparam("day")))
 
 
 def forget_after(sql: Connection, day: str) -> None:
-    sql.execute("DELETE FROM reports WHERE day > ?", (day,))
+    """Delete the cached figures of every later day."""
+    _FORGET_AFTER.run(sql, day=day)

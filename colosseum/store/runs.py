@@ -1,144 +1,180 @@
-"""Runs and their notes."""
+"""Runs, with their notes and cached analyses."""
 
 from collections.abc import Iterator, Sequence
+from functools import cache
 from sqlite3 import Connection
-from typing import Any, NamedTuple
+from typing import Any
 
-from pydantic_core import from_json, to_json
+import sqlalchemy as sa
+from sqlalchemy import bindparam, func, select
 
 from colosseum.store import rows
+from colosseum.store.base import Json
+from colosseum.store.models import Analysis, Grant, Note, Puzzle
+from colosseum.store.models import Run as Run
+from colosseum.store.query import Query, unindexed
 
-
-class Run(NamedTuple):
-    id: int
-    player_id: int
-    puzzle_id: int
-    mode: str
-    view: str
-    day: str | None
-    attempt: int
-    seed: str
-    actions: str
-    state: str
-    status: str
-    reason: str | None
-    steps: int
-    score: int | None
-    opened_at: float
-    started_at: float | None
-    moved_at: float | None
-    mark: str | None
-    rules_version: int = 1
-    note_bytes: int = 0
-
-    @property
-    def elapsed(self) -> float:
-        return max(0.0, (self.moved_at or 0.0) - (self.started_at or 0.0))
-
-    @property
-    def action_list(self) -> list[str]:
-        return self.actions.split(",") if self.actions else []
-
-
-_SELECT = f"SELECT {', '.join(Run._fields)} FROM runs"
-
-
-def _where(sql: Connection, condition: str, *parameters: object) -> Iterator[Run]:
-    return map(Run._make, sql.execute(f"{_SELECT} WHERE {condition}", parameters))
+_OF_PLAYER = Run.player_id == bindparam("player_id")
+_IN_MODE = Run.mode == bindparam("mode")
+_ON_PUZZLE = Run.puzzle_id == bindparam("puzzle_id")
+_OWN = select(Run).where(_OF_PLAYER, _IN_MODE)
+_NEWEST_FIRST = _OWN.order_by(Run.day.desc(), Run.id.desc())
 
 
 def get(sql: Connection, run_id: int | None) -> Run | None:
-    return next(_where(sql, "id = ?", run_id), None)
+    """Return the run with this id, or None."""
+    return rows.find(sql, Run, id=run_id)
 
 
 def add(sql: Connection, **values: Any) -> Run:
-    return next(_where(sql, "id = ?", rows.insert(sql, "runs", actions="", **values)))
+    """Store and return a run with no actions yet."""
+    return rows.get(sql, Run, id=rows.insert(sql, Run, actions="", **values))
 
 
 def update(sql: Connection, run: Run, **values: Any) -> Run:
-    rows.update(sql, "runs", run.id, **values)
+    """Change a run's columns, and return the changed run."""
+    rows.update(sql, Run, run.id, **values)
     return run._replace(**values)
 
 
+_OF_DAYS = Query(
+    _OWN.where(Run.day.between(bindparam("first"), bindparam("last"))).order_by(Run.day, Run.id)
+)
+
+
 def of_days(sql: Connection, player_id: int, mode: str, first: str, last: str) -> list[Run]:
-    condition = "player_id = ? AND mode = ? AND day BETWEEN ? AND ? ORDER BY day, id"
-    return list(_where(sql, condition, player_id, mode, first, last))
+    """Return a player's runs from the first day to the last, oldest first."""
+    return _OF_DAYS.all(sql, player_id=player_id, mode=mode, first=first, last=last)
+
+
+_OF_PUZZLE = Query(select(Run).where(_ON_PUZZLE))
 
 
 def of_puzzle(sql: Connection, puzzle_id: int) -> Iterator[Run]:
-    return _where(sql, "puzzle_id = ?", puzzle_id)
+    """Return every run of a puzzle, one at a time."""
+    return _OF_PUZZLE.each(sql, puzzle_id=puzzle_id)
+
+
+_LATEST = Query(_NEWEST_FIRST.limit(1))
 
 
 def latest(sql: Connection, player_id: int, mode: str) -> Run | None:
-    condition = "player_id = ? AND mode = ? ORDER BY day DESC, id DESC LIMIT 1"
-    return next(_where(sql, condition, player_id, mode), None)
+    """Return a player's newest run in a mode, or None."""
+    return _LATEST.first(sql, player_id=player_id, mode=mode)
+
+
+_OPEN_ON = Query(
+    select(Run).where(
+        _ON_PUZZLE,
+        _OF_PLAYER,
+        unindexed(Run.mode) == bindparam("mode"),  # Use the puzzle's index, not the player's.
+        Run.view == bindparam("view"),
+        Run.status == "playing",
+    )
+)
 
 
 def open_on(sql: Connection, puzzle_id: int, player_id: int, mode: str, view: str) -> Run | None:
-    # The plus keeps SQLite on the puzzle's index, and off the one over all the player's runs.
-    condition = "puzzle_id = ? AND player_id = ? AND +mode = ? AND view = ? AND status = 'playing'"
-    return next(_where(sql, condition, puzzle_id, player_id, mode, view), None)
+    """Return a player's unfinished run of a puzzle in this mode and view, or None."""
+    return _OPEN_ON.first(sql, puzzle_id=puzzle_id, player_id=player_id, mode=mode, view=view)
+
+
+_HISTORY = Query(
+    _NEWEST_FIRST.where(Run.started_at.is_not(None))
+    .limit(bindparam("limit"))
+    .offset(bindparam("offset"))
+)
 
 
 def history(sql: Connection, player_id: int, mode: str, limit: int, offset: int) -> list[Run]:
-    """A player's started runs, newest first."""
-    condition = "player_id = ? AND mode = ? AND started_at IS NOT NULL"
-    order = "ORDER BY day DESC, id DESC LIMIT ? OFFSET ?"
-    return list(_where(sql, f"{condition} {order}", player_id, mode, limit, offset))
+    """Return a page of a player's started runs, newest first."""
+    return _HISTORY.all(sql, player_id=player_id, mode=mode, limit=limit, offset=offset)
+
+
+_OPENED = select(func.count()).where(_OF_PLAYER, _IN_MODE, Run.day == bindparam("day"))
+_GRANTED = select(func.coalesce(func.sum(Grant.runs), 0)).where(
+    Grant.player_id == bindparam("player_id"), Grant.day == bindparam("day")
+)
+_OPENED_AND_GRANTED: Query[tuple[int, int]] = Query(
+    select(_OPENED.scalar_subquery(), _GRANTED.scalar_subquery())
+)
 
 
 def opened_and_granted(sql: Connection, player_id: int, mode: str, day: str) -> tuple[int, int]:
-    counts: tuple[int, int] = sql.execute(
-        "SELECT (SELECT count(*) FROM runs WHERE player_id = ?1 AND mode = ?2 AND day = ?3),"
-        " (SELECT coalesce(sum(runs), 0) FROM grants WHERE player_id = ?1 AND day = ?3)",
-        (player_id, mode, day),
-    ).fetchone()
-    return counts
+    """Return how many runs a player has opened on a day, and how many extra they were given."""
+    return _OPENED_AND_GRANTED.one(sql, player_id=player_id, mode=mode, day=day)
+
+
+@cache
+def _last_move_query(*modes: str) -> Query[float | None]:
+    """Return the query of `last_move`. SQLite has no list parameter, so the modes are constants."""
+    return Query(
+        select(func.max(Run.moved_at)).where(
+            _OF_PLAYER,
+            Run.mode.in_(modes),
+            Run.day >= bindparam("since_day"),
+            Run.moved_at <= bindparam("now"),
+        )
+    )
 
 
 def last_move(
     sql: Connection, player_id: int, modes: Sequence[str], since_day: str, now: float
 ) -> float:
-    """Return when the player last moved. A time after `now` is from a wrong clock."""
-    condition = f"player_id = ? AND mode IN ({', '.join('?' * len(modes))}) AND day >= ?"
-    statement = f"SELECT max(moved_at) FROM runs WHERE {condition} AND moved_at <= ?"
-    return rows.scalar(sql, statement, player_id, *modes, since_day, now) or 0.0
+    """Return when the player last moved, or 0. A time after `now` is from a wrong clock."""
+    query = _last_move_query(*modes)
+    return query.one(sql, player_id=player_id, since_day=since_day, now=now) or 0.0
+
+
+_ON_DAYS = Run.puzzle_id.in_(
+    select(Puzzle.id).where(Puzzle.key > bindparam("after"), Puzzle.key <= bindparam("last"))
+)
+_STILL_OPEN = (Run.status == "playing") & _IN_MODE & _ON_DAYS
+_DELETE_UNSTARTED = Query(sa.delete(Run).where(Run.started_at.is_(None), _STILL_OPEN))
+_EXPIRE = Query(sa.update(Run).where(_STILL_OPEN).values(status="failed", reason="expired"))
 
 
 def close_days(sql: Connection, mode: str, after: str, last: str) -> None:
     """Expire the started runs of those days, and forget the ones that never began."""
-    still_open = (
-        "status = 'playing' AND mode = ? AND puzzle_id IN"
-        " (SELECT id FROM puzzles WHERE key > ? AND key <= ?)"
-    )
-    parameters = (mode, f"{mode}/{after}", f"{mode}/{last}")
-    sql.execute(f"DELETE FROM runs WHERE started_at IS NULL AND {still_open}", parameters)
-    expire = "UPDATE runs SET status = 'failed', reason = 'expired'"
-    sql.execute(f"{expire} WHERE {still_open}", parameters)
+    for query in (_DELETE_UNSTARTED, _EXPIRE):
+        query.run(sql, mode=mode, after=f"{mode}/{after}", last=f"{mode}/{last}")
+
+
+_UNRANK = Query(
+    sa.update(Run)
+    .where(_ON_DAYS, unindexed(Run.mode) == bindparam("old_mode"))
+    .values(mode=bindparam("new_mode"), day=None)
+    .returning(Run.player_id)
+)
 
 
 def unrank_after(sql: Connection, mode: str, day: str, new_mode: str) -> list[int]:
-    """End the runs of a mode's later days and give them `new_mode`. Returns their players."""
-    close_days(sql, mode, day, ":")
-    later = "puzzle_id IN (SELECT id FROM puzzles WHERE key > ? AND key < ?) AND +mode = ?"
-    statement = f"UPDATE runs SET mode = ?, day = NULL WHERE {later} RETURNING player_id"
-    found = sql.execute(statement, (new_mode, f"{mode}/{day}", f"{mode}/:", mode))
-    return [player_id for (player_id,) in found]
+    """End the runs of a mode's later days, give them `new_mode`, and return their players."""
+    close_days(sql, mode, day, ":")  # A colon sorts after every date.
+    keys = {"after": f"{mode}/{day}", "last": f"{mode}/:"}
+    return _UNRANK.all(sql, **keys, old_mode=mode, new_mode=new_mode)
 
 
 def add_note(sql: Connection, run_id: int, action: int, text: str) -> None:
-    rows.insert(sql, "notes", run_id=run_id, action=action, text=text)
+    """Store the note that came with a run's action."""
+    rows.insert(sql, Note, run_id=run_id, action=action, text=text)
+
+
+_NOTES = Query(select(Note.action, Note.text).where(Note.run_id == bindparam("run_id")))
 
 
 def notes(sql: Connection, run_id: int) -> dict[int, str]:
-    return dict(sql.execute("SELECT action, text FROM notes WHERE run_id = ?", (run_id,)))
+    """Return a run's notes, by the index of their action."""
+    return dict(_NOTES.each(sql, run_id=run_id))
 
 
-def analysis(sql: Connection, run_id: int) -> dict[str, Any] | None:
-    data = rows.scalar(sql, "SELECT data FROM analyses WHERE run_id = ?", run_id)
-    return from_json(data) if data else None
+def analysis(sql: Connection, run_id: int) -> Json | None:
+    """Return a run's cached analysis, or None."""
+    found = rows.find(sql, Analysis, run_id=run_id)
+    return found.data if found else None
 
 
-def put_analysis(sql: Connection, run_id: int, data: dict[str, Any]) -> None:
-    statement = "REPLACE INTO analyses (run_id, data) SELECT id, ? FROM runs WHERE id = ?"
-    sql.execute(statement, (to_json(data).decode(), run_id))
+def put_analysis(sql: Connection, run_id: int, data: Json) -> None:
+    """Cache a run's analysis, unless the run has been deleted meanwhile."""
+    if get(sql, run_id):
+        rows.replace(sql, Analysis, run_id=run_id, data=data)

@@ -4,9 +4,12 @@ import sqlite3
 from contextlib import closing
 from pathlib import Path
 
+from sqlalchemy import NullPool, create_engine
+from sqlalchemy.exc import OperationalError
+
 from colosseum.errors import Refusal
-from colosseum.store import integrity, rows
-from colosseum.store.database import connect
+from colosseum.store import integrity
+from colosseum.store.database import connect, scalar
 
 MIGRATIONS = Path(__file__).with_name("migrations")
 OLDEST_SQLITE = (3, 35)
@@ -14,7 +17,10 @@ _INCREMENTAL = 2  # The auto_vacuum mode in which free pages can be given back t
 
 
 def revisions() -> list[str]:
-    """Oldest first. Each file is named after its revision, which spares a start Alembic's load."""
+    """Return the schema's revisions, oldest first.
+
+    They are read from the files' names, which spares a start the loading of Alembic.
+    """
     return sorted(path.name.partition("_")[0] for path in MIGRATIONS.glob("versions/[0-9]*.py"))
 
 
@@ -22,9 +28,9 @@ def revision_of(database: Path, called: Path | None = None) -> str | None:
     """Return the revision, or None if it is empty. Refuse one that this version cannot open."""
     _require_recent_sqlite()
     with closing(connect(database)) as sql:
-        if not rows.scalar(sql, "SELECT count(*) FROM sqlite_master"):
+        if not scalar(sql, "SELECT count(*) FROM sqlite_master"):
             return None
-        revision = str(rows.scalar(sql, "SELECT version_num FROM alembic_version"))
+        revision = str(scalar(sql, "SELECT version_num FROM alembic_version"))
     if revision not in revisions():
         message = f"{called or database} was written by a newer Colosseum (schema {revision})."
         raise Refusal("newer_database", f"{message} Upgrade first.")
@@ -32,8 +38,9 @@ def revision_of(database: Path, called: Path | None = None) -> str | None:
 
 
 def is_shrinkable(database: Path) -> bool:
+    """Return whether the file can give free pages back to the disk."""
     with closing(connect(database)) as sql:
-        return bool(rows.scalar(sql, "PRAGMA auto_vacuum") == _INCREMENTAL)
+        return bool(scalar(sql, "PRAGMA auto_vacuum") == _INCREMENTAL)
 
 
 def make_shrinkable(database: Path) -> None:
@@ -43,6 +50,7 @@ def make_shrinkable(database: Path) -> None:
 
 
 def _require_recent_sqlite() -> None:
+    """Refuse an SQLite that is too old for the queries."""
     if sqlite3.sqlite_version_info < OLDEST_SQLITE:
         message = f"Python here has SQLite {sqlite3.sqlite_version}; the arena needs 3.35 or newer."
         raise Refusal("old_sqlite", message)
@@ -50,8 +58,6 @@ def _require_recent_sqlite() -> None:
 
 def migrate(database: Path) -> None:
     """Apply every missing migration in one transaction."""
-    from sqlalchemy.exc import OperationalError
-
     _require_recent_sqlite()
     try:
         _upgrade(database)
@@ -62,9 +68,9 @@ def migrate(database: Path) -> None:
 
 
 def _upgrade(database: Path) -> None:
+    """Run Alembic on the file, up to the newest revision."""
     from alembic import command
     from alembic.config import Config
-    from sqlalchemy import NullPool, create_engine
 
     engine = create_engine("sqlite://", creator=lambda: connect(database), poolclass=NullPool)
     with engine.connect() as connection:

@@ -1,21 +1,27 @@
 """Reading rankings: pages of a board, a player's days, and sums over days."""
 
+from functools import cache
 from sqlite3 import Connection
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
-from colosseum.store import rows
-from colosseum.store.players import Player
-from colosseum.store.rankings import IN_RANKING, SELECT, UNLISTED, Ranking, Standing
-from colosseum.store.runs import Run
+from sqlalchemy import Select, bindparam, func, select
+
+from colosseum.store.models import UNLISTED, Player, Ranking, Run, Standing
+from colosseum.store.query import Query
+from colosseum.store.rankings import in_ranking
 
 
 class Filter(NamedTuple):
+    """Narrows a board. An empty field lets everyone through."""
+
     harness: str | None = None
     country_code: str | None = None
     name_part: str | None = None
 
 
 class Sum(NamedTuple):
+    """A player's standings on one board, added up over days."""
+
     player_id: int
     kind: str
     harness: str | None
@@ -25,78 +31,115 @@ class Sum(NamedTuple):
     ratio: int
     days: int
 
-    @classmethod
-    def of(cls, days: list[Standing]) -> "Sum":
-        """What the queries below add up, for standings that are not stored."""
-        who = days[0].player_id, days[0].kind, days[0].harness, days[0].country_code
-        points, ratio, count = map(
-            sum, zip(*((d.points, d.ratio, d.days) for d in days), strict=True)
-        )
-        return cls(*who, min(day.place for day in days), points, ratio, count)
+
+_FILTERS = {
+    "harness": Standing.harness == bindparam("harness"),
+    "country_code": Standing.country_code == bindparam("country_code"),
+    "name_part": Standing.player_id.in_(
+        select(Player.id).where(func.instr(Player.name_key, bindparam("name_part")) > 0)
+    ),
+}
 
 
-_SUMS = (
-    "SELECT player_id, kind, harness, country_code, min(place), sum(points), sum(ratio), sum(days)"
-    " FROM standings"
-)
-_DAYS = "board = ? AND period BETWEEN ? AND ?"
+def _given(wanted: Filter) -> dict[str, str]:
+    """Return the filter's fields that are not empty."""
+    return {name: value for name, value in wanted._asdict().items() if value}
 
 
-def _matching(wanted: Filter) -> str:
-    conditions = (
-        "harness = ?5",
-        "country_code = ?6",
-        "player_id IN (SELECT id FROM players WHERE instr(name_key, ?7))",
-    )
-    # Every parameter is mentioned, so that the statement always takes the same number.
-    chosen = [
-        condition if value else f"?{number} IS NULL"
-        for number, (condition, value) in enumerate(zip(conditions, wanted, strict=True), 5)
-    ]
-    return f"FROM standings WHERE {IN_RANKING} AND place < ?4 AND {' AND '.join(chosen)}"
+def _matching(*filters: str) -> Select[int]:
+    """Select the ranking's listed players who pass the named filters."""
+    listed = in_ranking(Standing), Standing.place < bindparam("unlisted")
+    return select(Standing.player_id).where(*listed, *(_FILTERS[name] for name in filters))
+
+
+@cache
+def _count_query(*filters: str) -> Query[int]:
+    """Return the query of `count` for the named filters."""
+    return Query(_matching(*filters).with_only_columns(func.count()))
 
 
 def count(sql: Connection, ranking: Ranking, wanted: Filter) -> int:
-    return int(
-        rows.scalar(sql, f"SELECT count(*) {_matching(wanted)}", *ranking, UNLISTED, *wanted)
+    """Return how many of a ranking's listed players pass the filter."""
+    given = _given(wanted)
+    return _count_query(*given).one(sql, **ranking._asdict(), **given, unlisted=UNLISTED)
+
+
+@cache
+def _page_query(*filters: str) -> Query[Any]:
+    """Return the query of `page` for the named filters.
+
+    Paging happens on the index alone, and only the page's own rows are joined. The joins are
+    all outer because SQLite keeps those in the order given.
+    """
+    in_order = _matching(*filters).order_by(Standing.place)
+    ids = in_order.limit(bindparam("limit")).offset(bindparam("offset")).subquery("page")
+    on_page = (
+        (Standing.player_id == ids.c.player_id)
+        & (Standing.board == bindparam("board"))
+        & (Standing.period == bindparam("period"))
+    )
+    return Query(
+        select(Standing, Player, Run)
+        .outerjoin_from(ids, Standing, on_page)
+        .outerjoin(Player, Player.id == Standing.player_id)
+        .outerjoin(Run, Run.id == Standing.run_id)
+        .order_by(Standing.place)
     )
 
 
 def page(
     sql: Connection, ranking: Ranking, wanted: Filter, limit: int, offset: int
 ) -> list[tuple[Standing, Player, Run | None]]:
-    """Paging happens on the index alone; only the page's own rows are joined."""
-    tables = {"s": Standing, "p": Player, "r": Run}
-    columns = ", ".join(f"{t}.{field}" for t, row in tables.items() for field in row._fields)  # type: ignore[attr-defined]
-    found = sql.execute(
-        f"SELECT {columns} FROM"
-        f" (SELECT player_id {_matching(wanted)} ORDER BY place LIMIT ?8 OFFSET ?9) AS page"
-        " CROSS JOIN standings s ON (s.player_id, s.board, s.period) = (page.player_id, ?1, ?2)"
-        " CROSS JOIN players p ON p.id = s.player_id"
-        " LEFT JOIN runs r ON r.id = s.run_id ORDER BY s.place",
-        (*ranking, UNLISTED, *wanted, limit, offset),
+    """Return a page of the listed standings that pass the filter, each with its player and run."""
+    given = _given(wanted)
+    return _page_query(*given).all(
+        sql, **ranking._asdict(), **given, unlisted=UNLISTED, limit=limit, offset=offset
     )
-    a, b = len(Standing._fields), len(Standing._fields) + len(Player._fields)
-    return [
-        (Standing._make(row[:a]), Player._make(row[a:b]), Run._make(row[b:]) if row[b] else None)
-        for row in found
-    ]
+
+
+_OF_PLAYER = Standing.player_id == bindparam("player_id")
+_ON_DAYS = (Standing.board == bindparam("board")) & Standing.period.between(
+    bindparam("first"), bindparam("last")
+)
+_DAYS_OF = Query(select(Standing).where(_OF_PLAYER, _ON_DAYS).order_by(Standing.period))
+_EVERY_DAY = Query(select(Standing).where(_OF_PLAYER, Standing.period.between("0000", "9999")))
 
 
 def days_of(sql: Connection, player_id: int, board: str, first: str, last: str) -> list[Standing]:
-    statement = f"{SELECT} WHERE player_id = ? AND {_DAYS} ORDER BY period"
-    return list(map(Standing._make, sql.execute(statement, (player_id, board, first, last))))
+    """Return a player's standings on a board from the first day to the last, oldest first."""
+    return _DAYS_OF.all(sql, player_id=player_id, board=board, first=first, last=last)
+
+
+def day_standings(sql: Connection, player_id: int) -> set[Standing]:
+    """Return a player's standings for single days, on every board."""
+    return set(_EVERY_DAY.each(sql, player_id=player_id))
+
+
+_SUMS = (
+    select(
+        Standing.player_id,
+        Standing.kind,
+        Standing.harness,
+        Standing.country_code,
+        func.min(Standing.place),
+        func.sum(Standing.points),
+        func.sum(Standing.ratio),
+        func.sum(Standing.days),
+    )
+    .where(_ON_DAYS)
+    .group_by(Standing.player_id)
+)
+_SUM_OF_PLAYER = Query(_SUMS.where(_OF_PLAYER))
+# Naming the players makes SQLite walk the primary key, which is already grouped by player.
+_SUMS_OF_ALL = Query(_SUMS.where(Standing.player_id.in_(select(Player.id))))
 
 
 def sum_of(sql: Connection, player_id: int, board: str, first: str, last: str) -> Sum | None:
-    statement = f"{_SUMS} WHERE player_id = ? AND {_DAYS} GROUP BY player_id"
-    row = sql.execute(statement, (player_id, board, first, last)).fetchone()
-    return Sum._make(row) if row else None
+    """Return a player's sum from the first day to the last, or None if they played on none."""
+    found = _SUM_OF_PLAYER.first(sql, player_id=player_id, board=board, first=first, last=last)
+    return Sum._make(found) if found else None
 
 
 def sums(sql: Connection, board: str, first: str, last: str) -> list[Sum]:
-    # Naming the players makes SQLite walk the primary key, which is already grouped by player.
-    statement = (
-        f"{_SUMS} WHERE player_id IN (SELECT id FROM players) AND {_DAYS} GROUP BY player_id"
-    )
-    return list(map(Sum._make, sql.execute(statement, (board, first, last))))
+    """Return the sum of each player who played from the first day to the last."""
+    return list(map(Sum._make, _SUMS_OF_ALL.each(sql, board=board, first=first, last=last)))

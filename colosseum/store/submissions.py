@@ -1,61 +1,81 @@
 """Write-ups and self-reported results."""
 
 from sqlite3 import Connection
-from typing import Any, NamedTuple
 
-from pydantic_core import from_json, to_json
+from sqlalchemy import bindparam, delete, select
 
 from colosseum.store import rows
+from colosseum.store.base import Json
+from colosseum.store.models import Player, Run
+from colosseum.store.models import Submission as Submission
+from colosseum.store.query import Query
 
-
-class Submission(NamedTuple):
-    id: int
-    kind: str
-    status: str
-    day: str
-    run_id: int | None
-    author: str | None  # Of a write-up.
-    data: dict[str, Any]
-
-
-def _where(sql: Connection, condition: str, *parameters: object) -> list[Submission]:
-    found = sql.execute(
-        "SELECT s.id, s.kind, s.status, s.day, s.run_id, p.name, s.data FROM submissions s"
-        " LEFT JOIN runs r ON r.id = s.run_id LEFT JOIN players p ON p.id = r.player_id"
-        f" WHERE {condition} ORDER BY s.id",
-        parameters,
-    )
-    return [Submission._make((*row[:-1], from_json(row[-1]))) for row in found]
+_OLDEST_FIRST = select(Submission).order_by(Submission.id)
+_APPROVED = _OLDEST_FIRST.where(Submission.status == "approved")
 
 
 def get(sql: Connection, submission_id: int) -> Submission | None:
-    return next(iter(_where(sql, "s.id = ?", submission_id)), None)
+    """Return the submission with this id, or None."""
+    return rows.find(sql, Submission, id=submission_id)
+
+
+_WITH_STATUS = Query(_OLDEST_FIRST.where(Submission.status == bindparam("status")))
 
 
 def with_status(sql: Connection, status: str) -> list[Submission]:
-    return _where(sql, "s.status = ?", status)
+    """Return the submissions that have a status, oldest first."""
+    return _WITH_STATUS.all(sql, status=status)
+
+
+_RESULTS = Query(_APPROVED.where(Submission.kind == "result"))
 
 
 def approved_results(sql: Connection) -> list[Submission]:
-    return _where(sql, "s.kind = 'result' AND s.status = 'approved'")
+    """Return the approved benchmark results, oldest first."""
+    return _RESULTS.all(sql)
+
+
+_WRITEUPS = Query(
+    _APPROVED.join_from(Submission, Run)
+    .join_from(Run, Player)
+    .where(
+        Submission.kind == "writeup",
+        Submission.day == bindparam("day"),
+        Player.status == "active",
+        Run.mark.is_(None),
+        Run.day == Submission.day,  # A retired run has no day.
+    )
+)
 
 
 def approved_writeups(sql: Connection, day: str) -> list[Submission]:
-    shown = "s.status = 'approved' AND p.status = 'active' AND r.mark IS NULL"
-    shown += " AND r.day = s.day"  # A retired run has no day.
-    return _where(sql, f"s.kind = 'writeup' AND s.day = ? AND {shown}", day)
+    """Return a day's approved write-ups whose runs still count, oldest first."""
+    return _WRITEUPS.all(sql, day=day)
 
 
-def add(sql: Connection, kind: str, day: str, run_id: int | None, data: dict[str, Any]) -> None:
+_DELETE_UNAPPROVED = Query(
+    delete(Submission).where(
+        Submission.run_id == bindparam("run_id"), Submission.status != "approved"
+    )
+)
+
+
+def add(sql: Connection, kind: str, day: str, run_id: int | None, data: Json) -> None:
     """Store a submission under a new id. It replaces the run's write-ups but an approved one."""
-    sql.execute("DELETE FROM submissions WHERE run_id = ? AND status != 'approved'", (run_id,))
-    columns = {"kind": kind, "day": day, "run_id": run_id, "data": to_json(data).decode()}
-    rows.insert(sql, "submissions", status="pending", **columns)
+    _DELETE_UNAPPROVED.run(sql, run_id=run_id)
+    rows.insert(sql, Submission, kind=kind, status="pending", day=day, run_id=run_id, data=data)
+
+
+_ITS_RUN = select(Submission.run_id).where(Submission.id == bindparam("id")).correlate(None)
+_DELETE_EARLIER = Query(
+    delete(Submission).where(
+        Submission.id < bindparam("id"), Submission.run_id == _ITS_RUN.scalar_subquery()
+    )
+)
 
 
 def set_status(sql: Connection, submission_id: int, status: str) -> None:
-    """Approving a revised write-up deletes the one that it revises."""
-    rows.update(sql, "submissions", submission_id, status=status)
+    """Set a submission's status. Approving a revised write-up deletes the one that it revises."""
+    rows.update(sql, Submission, submission_id, status=status)
     if status == "approved":
-        same_run = "run_id = (SELECT run_id FROM submissions WHERE id = ?1)"
-        sql.execute(f"DELETE FROM submissions WHERE id < ?1 AND {same_run}", (submission_id,))
+        _DELETE_EARLIER.run(sql, id=submission_id)

@@ -45,6 +45,7 @@ def finish(folder: Folder) -> Path | None:
 
 
 def _exchange(folder: Folder) -> None:
+    """Move the old files out and the new ones in. Safe to repeat after a crash."""
     new = Folder(folder.swapping / "new")
     for arriving, leaving in ((new.database, folder.database_files), (new.secret, [folder.secret])):
         if arriving.exists():
@@ -57,6 +58,7 @@ def _exchange(folder: Folder) -> None:
 
 
 def _keep_replaced(folder: Folder) -> Path | None:
+    """Move the old files to a dated folder and return it, or None if there were none."""
     if not any(folder.swapping.iterdir()):
         folder.swapping.rmdir()
         return None

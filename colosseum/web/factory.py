@@ -13,7 +13,6 @@ from colosseum.services import days
 from colosseum.services.admin.opening import open_arena
 from colosseum.services.jobs import BackgroundJobs
 from colosseum.services.play import puzzles
-from colosseum.store.models import db
 from colosseum.web import api, badges, errors, images, logs, mcp, meta, templating
 from colosseum.web.context import MAX_BODY, Site
 from colosseum.web.middleware import Middleware
@@ -35,10 +34,7 @@ def create_app(settings: Settings | None = None, clock: Clock = time.time) -> Fl
         "colosseum", template_folder=resource("templates"), static_folder=resource("static")
     )
     app.url_map.strict_slashes = False
-    app.config.update(
-        MAX_CONTENT_LENGTH=MAX_BODY, SQLALCHEMY_DATABASE_URI=f"sqlite:///{arena.database.path}"
-    )
-    db.init_app(app)  # For `flask shell` and for comparing schemas. Requests use plain SQL.
+    app.config.update(MAX_CONTENT_LENGTH=MAX_BODY)
     site = Site(app, arena)
     templating.install(app)
     errors.install(app)

@@ -3,7 +3,7 @@ import random
 from colosseum.store import players, rankings
 from colosseum.store.rankings import Ranking, Standing
 
-LADDER = Ranking("daily", "all", "agent")
+RANKING = Ranking("daily", "all", "agent")
 
 
 def test_ranks_match_a_plain_sort_through_splits_moves_and_removals(arena, monkeypatch):
@@ -14,7 +14,7 @@ def test_ranks_match_a_plain_sort_through_splits_moves_and_removals(arena, monke
         for turn in range(1500):
             player, sort_key = chance.choice(ids), chance.choice([None, *range(30)])
             new = Standing(
-                player, *LADDER, rankings.place_of(player, sort_key), 0, 0, 0, *[None] * 3
+                player, *RANKING, rankings.place_of(player, sort_key), 0, 0, 0, *[None] * 3
             )
             sort_keys[player] = sort_key
             if turn % 7 == 0:
@@ -22,12 +22,12 @@ def test_ranks_match_a_plain_sort_through_splits_moves_and_removals(arena, monke
                 del sort_keys[player]
             rankings.change(sql, rankings.get(sql, player, "daily", "all"), new)
             if turn % 400 == 0:
-                rankings.recut(sql, LADDER)
+                rankings.recut(sql, RANKING)
 
             listed = [value for value in sort_keys.values() if value is not None]
-            assert rankings.played(sql, LADDER) == len(sort_keys)
-            assert rankings.listed(sql, LADDER) == len(listed)
+            assert rankings.played(sql, RANKING) == len(sort_keys)
+            assert rankings.listed(sql, RANKING) == len(listed)
             if new and sort_key is not None:
-                assert rankings.rank(sql, LADDER, new.place) == 1 + sum(
+                assert rankings.rank(sql, RANKING, new.place) == 1 + sum(
                     m < sort_key for m in listed
                 )

@@ -7,12 +7,13 @@ from pathlib import Path
 import pytest
 from alembic.autogenerate import compare_metadata
 from alembic.migration import MigrationContext
+from sqlalchemy import NullPool, create_engine
 from sqlalchemy.exc import OperationalError
 
 from colosseum.config import Settings
 from colosseum.services.admin.opening import open_arena
 from colosseum.store import schema
-from colosseum.store.models import db
+from colosseum.store.models import Model
 from tests.support.cli import colosseum
 from tests.support.client import DAY, MONDAY, NOON
 from tests.support.local import LocalArena
@@ -20,9 +21,10 @@ from tests.support.local import LocalArena
 FIXTURES = Path(__file__).with_name("released")
 
 
-def test_the_migrations_build_what_the_models_declare(arena):
-    with arena.app.app_context(), db.engine.connect() as connection:
-        assert compare_metadata(MigrationContext.configure(connection), db.metadata) == []
+def test_the_migrations_build_what_the_models_declare(folder):
+    engine = create_engine(f"sqlite:///{folder / 'colosseum.db'}", poolclass=NullPool)
+    with engine.connect() as connection:
+        assert compare_metadata(MigrationContext.configure(connection), Model.metadata) == []
 
 
 def test_the_database_is_in_wal_mode_and_commits_are_durable(arena):
