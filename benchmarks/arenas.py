@@ -88,7 +88,7 @@ def _play_day(arena: Arena, day: str, playing: set[players.Player], chance: rand
             run |= {"day": day, "attempt": 1, "seed": "", "actions": actions, "mark": None}
             run |= {"opened_at": began, "started_at": began, "moved_at": began + seconds}
             run |= plays.state_columns(puzzle, state, run["moved_at"] - began)
-            stored = Run(id=rows.insert(sql, "runs", **run), **run)
+            stored = Run(id=rows.insert(sql, Run, **run), **run)
             found.append(standings.of_day(player, board, day, [stored]))
         rankings.replace(sql, rankings.Ranking(DAILY.name, day, "agent"), found)
 
