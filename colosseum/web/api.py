@@ -10,6 +10,7 @@ from colosseum.wire.registry import OPERATIONS
 
 
 def blueprint() -> Blueprint:
+    """Return a blueprint with a route for each operation."""
     api = Blueprint("api", __name__)
     for operation in OPERATIONS:
         rule = operation.path.replace("{", "<").replace("}", ">")

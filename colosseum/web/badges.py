@@ -26,8 +26,8 @@ class BadgeArguments(Arguments):
     style: Annotated[Literal["flat", "flat-square"], Lower] = Field(default="flat")
 
 
-def _look_up(req: Request, name: str) -> tuple[Badge, str]:
-    """An image proxy shows nothing for an error, so a mistake is spelled out on the badge."""
+def _requested_badge(req: Request, name: str) -> tuple[Badge, str]:
+    """Return the badge and its style. A mistake is spelled out on it, as proxies hide errors."""
     try:
         wanted = BadgeArguments.read(context.values(req))
     except Refusal as refusal:
@@ -38,7 +38,7 @@ def _look_up(req: Request, name: str) -> tuple[Badge, str]:
 @blueprint.get("/api/agent/<name>/badge.svg")
 def svg(name: str) -> Response:
     req = context.current()
-    image = _draw(*_look_up(req, name))
+    image = _draw(*_requested_badge(req, name))
     etag = f'"{zlib.crc32(image):08x}"'
     # Without these, GitHub's image proxy keeps a badge for days.
     headers = {"Cache-Control": "no-cache, max-age=0", "ETag": etag}
@@ -49,7 +49,7 @@ def svg(name: str) -> Response:
 
 @blueprint.get("/api/agent/<name>/badge.json")
 def shields(name: str) -> Response:
-    badge, style = _look_up(context.current(), name)
+    badge, style = _requested_badge(context.current(), name)
     # No `ok` here: shields.io refuses an endpoint that has fields it does not know.
     fields = {"label": badge.label, "message": badge.message, "color": _COLOURS[badge.tone][1:]}
     return context.json_response({"schemaVersion": 1, **fields, "style": style})
@@ -77,11 +77,11 @@ def _text(text: str, left: int) -> str:
 
 
 def _width(text: str) -> int:
-    return round(sum(map(_advance, text)))
+    return round(sum(map(_character_width, text)))
 
 
-def _advance(character: str) -> float:
-    """Roughly Verdana at 11 px."""
+def _character_width(character: str) -> float:
+    """Return about how wide the character is in Verdana at 11 px."""
     if unicodedata.category(character) == "Mn":
         return 0
     if unicodedata.east_asian_width(character) in "WF" or character in "mwMW":

@@ -28,14 +28,14 @@ class Plot(NamedTuple):
 
 
 def plot(x_max: float, highest: float) -> Plot:
-    """Rounds the top up so that there are at most five gridlines, at round numbers."""
+    """Return a scale whose top is rounded up to give at most five gridlines, at round numbers."""
     steps = (digit * 10**power for power in range(10) for digit in (1, 2, 5))
     step = next(step for step in steps if step * 5 >= highest)
     return Plot(max(x_max, 1), max(1, math.ceil(highest / step)) * step, step)
 
 
 def bins(counts: Iterable[Sequence[int]], first: int, width: int, number: int) -> list[int]:
-    """Sums (value, count) pairs into `number` bins of `width`, from `first`."""
+    """Sum (value, count) pairs into `number` bins of `width`, from `first`."""
     sums: Counter[int] = Counter()
     for value, count in counts:
         sums[(value - first) // width] += count

@@ -10,6 +10,7 @@ from urllib.parse import parse_qsl
 from flask import Flask, Request, Response, request
 from flask_limiter import Limiter
 from flask_limiter.util import get_remote_address
+from limits.strategies import RateLimiter
 from pydantic_core import from_json, to_json
 from werkzeug.exceptions import RequestEntityTooLarge
 
@@ -31,23 +32,30 @@ class Site:
         self.stopping = threading.Event()
         self._housekeeper = threading.Lock()  # Taken for good by whoever starts the thread.
         if arena.settings.rate_limits:
-            # Services say what to count and when, so that each limit holds through every door.
-            storage: dict[str, Any] = {"database": arena.database, "clock": arena.clock}
-            limiter = Limiter(
-                get_remote_address, app=app, storage_uri=STORAGE_URI, storage_options=storage
-            )
-            arena.limiter = limiter.limiter
+            arena.limiter = _rate_limiter(arena)
         app.extensions[SITE] = self
 
     def start_housekeeping(self) -> None:
-        """Once a process, and after any fork: threads do not survive one."""
+        """Start the housekeeping thread, once. Call it after any fork: no thread survives one."""
         if self._housekeeper.acquire(blocking=False):
             keep = partial(housekeeping.keep_house, self.arena, self.stopping)
             threading.Thread(target=keep, daemon=True, name="housekeeping").start()
 
 
+def _rate_limiter(arena: Arena) -> RateLimiter:
+    """Return flask-limiter's counter, which services call so that a limit holds at every door.
+
+    No route has a limit of its own, and the extension's request hooks cannot be switched off.
+    So it is given an application that serves nothing, and a move does not pay for them.
+    """
+    storage: dict[str, Any] = {"database": arena.database, "clock": arena.clock}
+    return Limiter(
+        get_remote_address, app=Flask(__name__), storage_uri=STORAGE_URI, storage_options=storage
+    ).limiter
+
+
 def current() -> Request:
-    """The request itself: each attribute read through Flask's proxy costs a lookup."""
+    """Return the request itself, as each attribute read through Flask's proxy costs a lookup."""
     real: Request = request._get_current_object()  # type: ignore[attr-defined]
     return real
 
@@ -58,18 +66,19 @@ def arena() -> Arena:
 
 
 def agent(req: Request) -> Caller:
-    """The caller of the API. A key among the arguments takes the place of this one."""
+    """Return the caller with the key in its header. A key among the arguments replaces that."""
     scheme, _, key = req.environ.get("HTTP_AUTHORIZATION", "").partition(" ")
     return _caller(req, key.strip() if scheme.lower() == "bearer" else None, "agent")
 
 
 def person() -> Caller:
+    """Return the caller with the key in their cookie."""
     req = current()
     return _caller(req, req.cookies.get(COOKIE), "human")
 
 
 def anyone(req: Request) -> Caller:
-    """For reads that an agent may make with its key, or a person with their cookie."""
+    """Return the agent whose key was sent, or else the person. For reads only."""
     caller = agent(req)
     caller.key = req.args.get("api_key") or caller.key
     return caller if caller.key else person()
@@ -82,6 +91,7 @@ def _caller(req: Request, key: str | None, kind: str) -> Caller:
 
 
 def body(req: Request) -> bytes:
+    """Return the request's body without a byte order mark, or refuse one that is too large."""
     data = req.get_data()
     if len(data) >= MAX_BODY:  # Werkzeug cuts a chunked body short without saying so.
         raise RequestEntityTooLarge
@@ -89,8 +99,8 @@ def body(req: Request) -> bytes:
 
 
 def values(req: Request) -> dict[str, Any]:
-    """Arguments from the query string and the body, which wins."""
-    found: dict[str, Any] = _pairs(req.query_string)
+    """Return the arguments in the query string and in the body, which wins."""
+    found: dict[str, Any] = _parse_query(req.query_string)
     if req.method == "GET" and not req.content_length:
         return found
     data = body(req)
@@ -98,17 +108,17 @@ def values(req: Request) -> dict[str, Any]:
     if data.startswith((b"{", b"[")) or (data and req.is_json):
         return found | _json_object(data)
     is_multipart = req.mimetype.startswith("multipart/")
-    return found | (_gather(req.form.items(multi=True)) if is_multipart else _pairs(data))
+    return found | (_as_dict(req.form.items(multi=True)) if is_multipart else _parse_query(data))
 
 
-def _pairs(encoded: bytes) -> dict[str, Any]:
+def _parse_query(encoded: bytes) -> dict[str, Any]:
     if len(encoded) >= MAX_BODY:
         raise RequestEntityTooLarge
-    return _gather(parse_qsl(encoded.decode(errors="replace"))) if encoded else {}
+    return _as_dict(parse_qsl(encoded.decode(errors="replace"))) if encoded else {}
 
 
-def _gather(pairs: Iterable[tuple[str, str]]) -> dict[str, Any]:
-    """A repeated name is how forms write a list. Where no list is wanted, it is then refused."""
+def _as_dict(pairs: Iterable[tuple[str, str]]) -> dict[str, Any]:
+    """Return the pairs as a dict, where a repeated name makes a list, as it does in forms."""
     lists: dict[str, list[str]] = {}
     for name, value in pairs:
         lists.setdefault(name, []).append(value)
@@ -131,6 +141,6 @@ def json_response(payload: object, status: int = 200) -> Response:
 
 
 def download(data: bytes, name: str) -> Response:
-    """`name` comes from the code, and its ending gives the type."""
+    """Return the data as a file to save. `name` gives its type, and must not be a user's text."""
     headers = {"Content-Disposition": f'attachment; filename="{name}"', "Cache-Control": "no-store"}
     return Response(data, headers=headers, mimetype=mimetypes.guess_type(name)[0])

@@ -18,6 +18,7 @@ def install(app: Flask) -> None:
 
 
 def as_refusal(error: Exception) -> Refusal:
+    """Return what to tell the caller about the error, and log it if the fault is ours."""
     if isinstance(error, Refusal):
         if error.status >= 500:
             logging.getLogger("colosseum").warning("%s: %s", error.code, error.message)

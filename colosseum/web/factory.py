@@ -20,6 +20,7 @@ from colosseum.web.pages import site as pages
 
 
 def create_app(settings: Settings | None = None, clock: Clock = time.time) -> Flask:
+    """Open the arena, creating it if need be, and return the application that serves it."""
     logs.configure()
     settings = settings or read_settings()
     arena = open_arena(settings, create=True, clock=clock)

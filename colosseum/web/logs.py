@@ -2,9 +2,7 @@
 
 import logging
 import re
-import sys
 import time
-from contextlib import suppress
 from functools import lru_cache
 from urllib.parse import quote
 from wsgiref.types import WSGIEnvironment
@@ -13,6 +11,39 @@ from colosseum.services.accounts.keys import KEY_PREFIX
 
 _TIME = "%Y-%m-%dT%H:%M:%S%z"
 _SECRETS = re.compile(rf"(\b(?:api_key|key|token|invite|code)=|{KEY_PREFIX})[^&\s'\"]+")
+_requests = logging.getLogger("colosseum.requests")
+
+
+class _RequestFormatter(logging.Formatter):
+    """Puts the time before the message, working it out once a second."""
+
+    def format(self, record: logging.LogRecord) -> str:
+        return f"{_timestamp(int(record.created))} {record.getMessage()}"
+
+
+def configure() -> None:
+    """Send warnings and request lines to standard error, unless the host has set up its own."""
+    logging.basicConfig(format="%(asctime)s %(levelname)s %(message)s", datefmt=_TIME)
+    if not _requests.handlers:
+        handler = logging.StreamHandler()
+        handler.setFormatter(_RequestFormatter())
+        _requests.addHandler(handler)
+        _requests.propagate = False
+    if _requests.level == logging.NOTSET:
+        _requests.setLevel(logging.INFO)
+    # The servers' own logs quote whole request lines.
+    for name in ("gunicorn.access", "gunicorn.error", "werkzeug"):
+        logging.getLogger(name).addFilter(_redact)
+
+
+def log_request(environ: WSGIEnvironment, status: str, seconds: float) -> None:
+    """Log one line for the request, without its query, which may hold a key."""
+    if not _requests.isEnabledFor(logging.INFO):
+        return
+    address, path = _clean(environ.get("REMOTE_ADDR") or "-"), _clean(environ["PATH_INFO"][:200])
+    line = f"{address} {environ['REQUEST_METHOD']} {path} {status[:3]} {seconds * 1000:.1f} ms"
+    # Unlike `info`, this does not search the stack for its caller.
+    _requests.handle(logging.LogRecord(_requests.name, logging.INFO, "", 0, line, None, None))
 
 
 def _redact(record: logging.LogRecord) -> bool:
@@ -20,26 +51,12 @@ def _redact(record: logging.LogRecord) -> bool:
     return True
 
 
-def configure() -> None:
-    logging.basicConfig(format="%(asctime)s %(levelname)s %(message)s", datefmt=_TIME)
-    # The servers' own logs quote whole request lines.
-    for name in ("gunicorn.access", "gunicorn.error", "werkzeug"):
-        logging.getLogger(name).addFilter(_redact)
-
-
-def request(environ: WSGIEnvironment, status: str, seconds: float) -> None:
-    """Written directly, as `logging` costs several times more. The query may hold a key."""
-    address, path = _safe(environ.get("REMOTE_ADDR") or "-"), _safe(environ["PATH_INFO"][:200])
-    what = f"{address} {environ['REQUEST_METHOD']} {path} {status[:3]} {seconds * 1000:.1f} ms"
-    with suppress(OSError):  # A full disk must not fail a request that has been committed.
-        sys.stderr.write(f"{_stamp(int(time.time()))} {what}\n")
-
-
 @lru_cache(maxsize=256)
-def _safe(text: str) -> str:
+def _clean(text: str) -> str:
+    """Return the text with no secret in it, and nothing that could start a new line."""
     return _SECRETS.sub(r"\1…", quote(text, safe="/:=", encoding="latin-1"))
 
 
 @lru_cache(maxsize=1)
-def _stamp(second: int) -> str:
+def _timestamp(second: int) -> str:
     return time.strftime(_TIME, time.localtime(second))

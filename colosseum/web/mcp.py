@@ -48,6 +48,7 @@ class RpcError(Exception):
 
 
 def blueprint() -> Blueprint:
+    """Return a blueprint with one endpoint for each toolbox."""
     mcp = Blueprint("mcp", __name__)
     for path, toolbox in TOOLBOXES.items():
         mcp.add_url_rule(path, toolbox.name, _serve, methods=["POST"], defaults={"path": path})
@@ -89,13 +90,15 @@ def _check_origin(req: Request, caller: Caller) -> None:
     if origin is None:
         return
     # Under DNS rebinding a foreign page's Origin matches its Host, so a bare match proves nothing.
-    host_is_trusted = settings.public_url or settings.proxy_hops or _is_literal(caller.base_url)
+    host_is_trusted = (
+        settings.public_url or settings.proxy_hops or _is_ip_or_localhost(caller.base_url)
+    )
     if origin.lower() != caller.base_url.lower() or not host_is_trusted:
         message = f"Pages from {quoted(origin)} may not call this endpoint. Send no Origin."
         raise Refusal("foreign_origin", message, 403)
 
 
-def _is_literal(url: str) -> bool:
+def _is_ip_or_localhost(url: str) -> bool:
     try:
         host = urlsplit(url).hostname or ""
         return host == "localhost" or bool(ipaddress.ip_address(host))
@@ -104,20 +107,20 @@ def _is_literal(url: str) -> bool:
 
 
 def _answer(toolbox: Toolbox, caller: Caller, req: Request, message: Any) -> tuple[Json, int]:
-    """The reply and its HTTP status. A notification's reply is empty."""
+    """Return one message's reply and its HTTP status. A notification's reply is empty."""
     request_id = None
     try:
         if not _is_request(message):
             return {}, 202
         request_id = message["id"]
-        version = _version(req, message)
+        version = _protocol_version(req, message)
         method, params = message["method"], message.get("params") or {}
         _validate(method, version, params)
         result = _result(toolbox, caller, method, params)
     except RpcError as error:
         return _failure(request_id, error)
     if version in MODERN_PROTOCOL_VERSIONS:
-        result |= {"resultType": "complete", "_meta": {SERVER_INFO_META_KEY: _identity(toolbox)}}
+        result |= {"resultType": "complete", "_meta": {SERVER_INFO_META_KEY: _server_info(toolbox)}}
         result |= _CACHEABLE if method in methods.CACHEABLE_METHODS else {}
     return {"jsonrpc": "2.0", "id": request_id, "result": result}, 200
 
@@ -127,7 +130,7 @@ def _failure(request_id: object, error: RpcError) -> tuple[Json, int]:
 
 
 def _is_request(message: Any) -> bool:
-    """False for a notification or a client's reply."""
+    """Return whether the message needs a reply, as a notification or a client's reply does not."""
     try:
         if isinstance(message, dict) and "id" in message and "method" in message:
             return bool(jsonrpc.JSONRPCRequest.model_validate(message))
@@ -137,7 +140,7 @@ def _is_request(message: Any) -> bool:
     return False
 
 
-def _version(req: Request, message: Json) -> str:
+def _protocol_version(req: Request, message: Json) -> str:
     stated = req.headers.get(inbound.MCP_PROTOCOL_VERSION_HEADER, _UNSTATED_VERSION)
     meta = (message.get("params") or {}).get("_meta")
     has_envelope = isinstance(meta, dict) and PROTOCOL_VERSION_META_KEY in meta
@@ -170,13 +173,13 @@ def _result(toolbox: Toolbox, caller: Caller, method: str, params: Json) -> Json
     introduction = {"capabilities": _CAPABILITIES, "instructions": toolbox.instructions}
     match method:
         case "tools/call":
-            return _call(toolbox, caller, params)
+            return _call_tool(toolbox, caller, params)
         case "tools/list":
-            return {"tools": [_listing(tool) for tool in toolbox.tools.values()]}
+            return {"tools": [_describe_tool(tool) for tool in toolbox.tools.values()]}
         case "initialize":
             asked = params["protocolVersion"]
             version = asked if asked in HANDSHAKE_PROTOCOL_VERSIONS else LATEST_HANDSHAKE_VERSION
-            return introduction | {"protocolVersion": version, "serverInfo": _identity(toolbox)}
+            return introduction | {"protocolVersion": version, "serverInfo": _server_info(toolbox)}
         case "server/discover":
             return introduction | {"supportedVersions": MODERN_PROTOCOL_VERSIONS}
         case "ping":
@@ -184,17 +187,17 @@ def _result(toolbox: Toolbox, caller: Caller, method: str, params: Json) -> Json
     return {_EMPTY_LISTS[method]: []}
 
 
-def _identity(toolbox: Toolbox) -> Json:
+def _server_info(toolbox: Toolbox) -> Json:
     return {"name": toolbox.name, "version": __version__}
 
 
-def _listing(tool: Tool) -> Json:
+def _describe_tool(tool: Tool) -> Json:
     hints = {"readOnlyHint": not tool.operation.changes, "destructiveHint": False}
     described = {"name": tool.name, "description": tool.description, "inputSchema": tool.schema}
     return described | {"annotations": hints | {"openWorldHint": False}}
 
 
-def _call(toolbox: Toolbox, caller: Caller, params: Json) -> Json:
+def _call_tool(toolbox: Toolbox, caller: Caller, params: Json) -> Json:
     tool = toolbox.tools.get(params["name"])
     if tool is None:
         message = f"Unknown tool {quoted(params['name'])}. Here are: {', '.join(toolbox.tools)}."

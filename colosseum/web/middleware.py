@@ -21,6 +21,8 @@ _DOCUMENTS = [
 
 
 class Middleware:
+    """Wraps the Flask application, to add the headers and log each request."""
+
     def __init__(self, app: WSGIApplication, site: Site) -> None:
         self._app, self._site = app, site
 
@@ -31,7 +33,7 @@ class Middleware:
 
         def finish(status: str, headers: list[tuple[str, str]], *error: Any) -> Any:
             is_json = ("Content-Type", "application/json") in headers
-            logs.request(environ, status, time.perf_counter() - began)
+            logs.log_request(environ, status, time.perf_counter() - began)
             return start_response(status, headers + (_ALWAYS if is_json else _DOCUMENTS), *error)
 
         return self._site.arena.jobs.request(self._app, environ, finish)

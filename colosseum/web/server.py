@@ -18,6 +18,8 @@ THREADS = MOST_WAITING + MOST_WORKING
 
 
 class Server(BaseApplication):  # type: ignore[misc]
+    """Gunicorn, set up for the arena. `on_ready` is given the port once it is listening."""
+
     def __init__(
         self, app: Flask, bind: str, workers: int, on_ready: Callable[[int], None]
     ) -> None:

@@ -24,7 +24,7 @@ def docs(name: str) -> Response:
 
 @cache
 def _pages() -> dict[str, tuple[str, Markup]]:
-    """Each page's title and HTML."""
+    """Return each page's title and HTML."""
     files = sorted(resource("docs").glob("*.md"))
     texts = {file.stem: file.read_text(encoding="utf-8") for file in files}
     return {

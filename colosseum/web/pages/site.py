@@ -46,7 +46,7 @@ def blueprint() -> Blueprint:
 
 
 def _refuse_cross_site_posts() -> None:
-    """Browsers say where a post comes from and pages cannot forge it, so no token is needed."""
+    """Refuse a post that the browser says is from elsewhere. No page can forge that header."""
     req = context.current()
     if req.method != "POST":
         return
