@@ -10,6 +10,7 @@ from flask import Blueprint, Request, Response
 from pydantic import Field
 
 from colosseum.errors import Refusal
+from colosseum.games.registry import DEFAULT_MODE
 from colosseum.services.community import badges
 from colosseum.services.community.badges import Badge
 from colosseum.web import context
@@ -21,7 +22,7 @@ _PADDING = 6
 
 
 class BadgeArguments(Arguments):
-    mode: BoardName = "daily"
+    mode: BoardName = DEFAULT_MODE.name
     period: Period = "month"
     style: Annotated[Literal["flat", "flat-square"], Lower] = Field(default="flat")
 

@@ -48,7 +48,13 @@ def _respond(error: Exception) -> Response:
     if request.path.startswith(_FOR_PROGRAMS):
         response = json_response(refusal.reply(), refusal.status)
     else:
-        response = page("error.html", refusal.status, refusal=refusal)
+        response = page(
+            "error.html",
+            refusal.status,
+            status=refusal.status,
+            code=refusal.code,
+            message=refusal.message,
+        )
     if wait := refusal.details.get("retry_after_ms"):
         response.headers["Retry-After"] = str(math.ceil(wait / 1000))
     if isinstance(error, MethodNotAllowed):

@@ -13,7 +13,7 @@ from colosseum.services import days
 from colosseum.services.admin.opening import open_arena
 from colosseum.services.jobs import BackgroundJobs
 from colosseum.services.play import puzzles
-from colosseum.web import api, badges, errors, images, logs, mcp, meta, templating
+from colosseum.web import api, badges, errors, images, jinja, logs, mcp, meta
 from colosseum.web.context import MAX_BODY, Site
 from colosseum.web.middleware import Middleware
 from colosseum.web.pages import site as pages
@@ -37,7 +37,7 @@ def create_app(settings: Settings | None = None, clock: Clock = time.time) -> Fl
     app.url_map.strict_slashes = False
     app.config.update(MAX_CONTENT_LENGTH=MAX_BODY)
     site = Site(app, arena)
-    templating.install(app)
+    jinja.install(app)
     errors.install(app)
     doors = api.blueprint(), mcp.blueprint(), pages.blueprint()
     for blueprint in (*doors, badges.blueprint, images.blueprint, meta.blueprint):

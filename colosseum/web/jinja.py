@@ -2,27 +2,80 @@
 
 from datetime import date
 
-from jinja2 import Environment
+from flask import Flask
+from jinja2 import Environment, pass_context
+from jinja2.runtime import Context
+from markupsafe import Markup
 
+from colosseum.games.protocol import Json
+from colosseum.games.registry import BOARDS, DEFAULT_MODE
+from colosseum.games.spec import Column
 from colosseum.services.accounts import names
-from colosseum.services.modes import BOARDS
-from colosseum.web import charts, scenes
+from colosseum.web import charts, navigation
+from colosseum.web.registry import GAME_PAGES, pages_of_board
+from colosseum.web.templating import asset, here, plural
+from colosseum.web.views import Part
 from colosseum.wire.links import profile_path
+
+_YEAR = 365 * 86400
+
+
+def install(app: Flask) -> None:
+    """Set up the application's templates."""
+    app.config["SEND_FILE_MAX_AGE_DEFAULT"] = _YEAR  # Safe, as `asset` changes the address.
+    configure(app.jinja_env)
+    app.jinja_env.globals.update(asset=asset, here=here)
+    # Flask's own globals lead to the application, and so to the arena and its secrets.
+    for name in ("config", "g", "request", "session", "url_for"):
+        del app.jinja_env.globals[name]
 
 
 def configure(environment: Environment) -> None:
+    """Add the globals and filters that need no request."""
     environment.trim_blocks = environment.lstrip_blocks = True
     environment.globals.update(
-        BOARDS=BOARDS, charts=charts, scenes=scenes, countries=names.countries
+        BOARD_TITLES={name: board.title for name, board in BOARDS.items()},
+        DEFAULT_BOARD=DEFAULT_MODE.name,
+        navigation=navigation.build(),
+        charts=charts,
+        countries=names.countries,
+        render_part=_render_part,
     )
-    environment.filters.update(profile_path=profile_path, country_name=names.country_name)
-    environment.filters.update(long_date=long_date, plural=plural)
+    for pages in GAME_PAGES.values():
+        environment.globals.update(pages.template_globals)
+    environment.filters.update(
+        cell=_cell,
+        country_name=names.country_name,
+        long_date=_long_date,
+        plural=plural,
+        podium_text=_podium_text,
+        profile_path=profile_path,
+    )
 
 
-def long_date(day: str) -> str:
+@pass_context
+def _render_part(page: Context, part: Part) -> Markup:
+    """Render a part with its own values, and those of the page around it."""
+    return Markup(page.environment.get_template(part.template).render(page.parent, **part.values))
+
+
+def _long_date(day: str) -> str:
     parsed = date.fromisoformat(day)
     return f"{parsed:%A} {parsed.day} {parsed:%B %Y}"
 
 
-def plural(count: int, noun: str) -> str:
-    return f"{count:,} {noun}{'s' * (count != 1)}"
+def _cell(value: object, column: Column) -> str:
+    """Return a value as its column of a board shows it."""
+    if isinstance(value, bool):
+        return "yes" if value else "no"
+    if isinstance(value, float):
+        return f"{value:.2f}" if "ratio" in column.key else f"{value:.1f}"
+    return "" if value is None else str(value)
+
+
+def _podium_text(row: Json, board: str) -> str:
+    """Return a row's result in a few words."""
+    if describe := pages_of_board(board).podium_text:
+        return describe(row)
+    shown = (column for column in BOARDS[board].columns if row.get(column.key) is not None)
+    return next((f"{column.label}: {_cell(row[column.key], column)}" for column in shown), "")

@@ -1,13 +1,13 @@
 """What the arena tells machines about itself."""
 
-from flask import Blueprint, Response, render_template
+from flask import Blueprint, Response
 
 from colosseum import __version__
 from colosseum.services.community import reports, stats
 from colosseum.web import context
+from colosseum.web.registry import GAME_PAGES
+from colosseum.web.templating import render
 from colosseum.wire import openapi
-from colosseum.wire.artillery import replies as artillery
-from colosseum.wire.sokoban import replies as sokoban
 
 blueprint = Blueprint("meta", __name__)
 
@@ -20,8 +20,12 @@ def openapi_document() -> Response:
 
 @blueprint.get("/llms.txt")
 def llms() -> Response:
-    rules = {"rules": sokoban.RULES, "image_rule": sokoban.IMAGE_RULES["image"]}
-    text = render_template("llms.txt", artillery_rules=artillery.RULES, **rules)
+    text = render(
+        "llms.txt",
+        sections=[pages.llms_section for pages in GAME_PAGES.values() if pages.llms_section],
+        mcp_links=[pages.mcp_link for pages in GAME_PAGES.values() if pages.mcp_link],
+        move_interval=context.arena().settings.move_interval,
+    )
     return Response(text, mimetype="text/plain")
 
 
@@ -33,10 +37,13 @@ def health() -> Response:
 
 @blueprint.get("/robots.txt")
 def robots() -> Response:
-    return Response(render_template("robots.txt"), mimetype="text/plain")
+    paths = [path for pages in GAME_PAGES.values() for path in pages.uncrawled_paths]
+    return Response(render("robots.txt", game_paths=paths), mimetype="text/plain")
 
 
 @blueprint.get("/sitemap.xml")
 def sitemap() -> Response:
     days = reports.days_with_reports(context.arena(), limit=1000)
-    return Response(render_template("sitemap.xml", days=days), mimetype="application/xml")
+    paths = [path for pages in GAME_PAGES.values() for path in pages.sitemap_paths]
+    text = render("sitemap.xml", game_paths=paths, days=days)
+    return Response(text, mimetype="application/xml")

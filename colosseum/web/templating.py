@@ -4,25 +4,28 @@ import zlib
 from functools import cache
 from urllib.parse import urlencode
 
-from flask import Flask, Response, render_template, request
+from flask import Response, render_template, request
 
-from colosseum.games.protocol import Json
 from colosseum.resources import resource
-from colosseum.web import context, jinja
-
-_YEAR = 365 * 86400
+from colosseum.web import context
 
 
-def install(app: Flask) -> None:
-    app.config["SEND_FILE_MAX_AGE_DEFAULT"] = _YEAR  # Safe, as `asset` changes the address.
-    jinja.configure(app.jinja_env)
-    app.jinja_env.globals.update(asset=asset, here=here)
-    app.context_processor(_site)
+def render(template: str, /, **values: object) -> str:
+    """Render a template with these values, the site's name and its address."""
+    req = context.current()
+    caller = context.agent(req)
+    return render_template(
+        template,
+        site_name=caller.arena.settings.site_name,
+        base_url=caller.base_url,
+        request={"path": req.path},  # In place of Flask's, which leads to the arena.
+        **values,
+    )
 
 
 def page(template: str, status: int = 200, /, **values: object) -> Response:
-    """Pages hold the request's host and the visitor's own runs, so no shared cache may keep one."""
-    return Response(render_template(template, **values), status, {"Cache-Control": "no-store"})
+    """Render a page. No cache may keep it, as it holds the request's host and a visitor's runs."""
+    return Response(render(template, **values), status, {"Cache-Control": "no-store"})
 
 
 def redirect(path: str, status: int = 303) -> Response:
@@ -31,15 +34,15 @@ def redirect(path: str, status: int = 303) -> Response:
 
 @cache
 def asset(name: str) -> str:
+    """Return a static file's address, which changes whenever the file does."""
     return f"/static/{name}?v={zlib.crc32((resource('static') / name).read_bytes()):08x}"
 
 
 def here(path: str = "", **changes: object) -> str:
-    """This page's address with some arguments changed; None removes one."""
+    """Return this page's address with some arguments changed; None removes one."""
     query = {k: v for k, v in (request.args.to_dict() | changes).items() if v not in (None, "")}
     return f"{path}?{urlencode(query)}"
 
 
-def _site() -> Json:
-    caller = context.agent(context.current())
-    return {"settings": caller.arena.settings, "base_url": caller.base_url}
+def plural(count: int, noun: str) -> str:
+    return f"{count:,} {noun}{'s' * (count != 1)}"

@@ -10,7 +10,7 @@ function attach(root) {
   const toggle = root.querySelector("[data-toggle]");
   const captions = JSON.parse(root.querySelector(".controls").dataset.captions);
   const tracks = [...root.querySelectorAll("[data-track]")].map((svg) => [svg, JSON.parse(svg.dataset.track)]);
-  const interval = tracks.length ? 220 : root.querySelector(".field") ? 1300 : 400;
+  const interval = Number(root.querySelector(".controls").dataset.interval ?? (tracks.length ? 220 : 400));
   let timer = null;
 
   function show(wanted) {

@@ -9,7 +9,7 @@ from PIL import Image
 
 from colosseum.games.artillery.physics import BASE
 from colosseum.games.sokoban.board import Level
-from colosseum.web import scenes
+from colosseum.web.sokoban import scenes
 from colosseum.wire.registry import TOOLBOXES
 from tests.support.artillery import daily, fire, hit, physics_of
 from tests.support.client import DAY, MONDAY, ROOT

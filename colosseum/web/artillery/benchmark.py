@@ -1,15 +1,19 @@
-"""The artillery benchmark: its rules and results, and the form for sending one in."""
+"""The artillery benchmark: its rules, results and replays, and the form for sending a result."""
 
 from typing import Annotated
 
-from flask import Blueprint, Response
+from flask import Blueprint, Response, request
 from pydantic import Field, StringConstraints
 
 from colosseum.errors import Refusal
 from colosseum.games.artillery import benchmark
 from colosseum.games.artillery.physics import BASE
-from colosseum.services.artillery import submissions
-from colosseum.web import context, scenes
+from colosseum.games.artillery.rules import shots_param
+from colosseum.services.accounts import limits
+from colosseum.services.artillery import images, submissions
+from colosseum.web import context
+from colosseum.web.artillery import views
+from colosseum.web.images import PRIVATE_CACHE
 from colosseum.web.templating import page
 from colosseum.wire.arguments import Arguments, Label
 from colosseum.wire.artillery import operations, replies
@@ -36,8 +40,35 @@ def overview() -> Response:
         results=submissions.results(caller.arena),
         replay_path=replies.replay_path,
         field=sample.field,
-        arcs=scenes.arcs(sample.field, BASE, sample.shots),
+        arcs=views.arcs(sample.field, BASE, sample.shots),
     )
+
+
+@blueprint.get("/arena/replay")
+def replay() -> Response:
+    """Show the shots that the address holds, flown again."""
+    attempt = operations.MapArguments.read(request.args).attempt()
+    return page(
+        "artillery/link_replay.html",
+        attempt=attempt,
+        timeline=views.timeline_of_maps([(attempt.field, attempt.shots)], BASE, {}),
+        query=replies.replay_path(attempt.map, shots_param(attempt.shots)).partition("?")[2],
+    )
+
+
+@blueprint.get("/arena/replay.png")
+def preview() -> Response:
+    attempt = operations.MapArguments.read(request.args).attempt()
+    with limits.spending(context.person(), limits.IMAGES):
+        return Response(images.preview(attempt), headers=PRIVATE_CACHE, mimetype="image/png")
+
+
+@blueprint.get("/arena/replay.gif")
+def animation() -> Response:
+    caller, attempt = context.person(), operations.MapArguments.read(request.args).attempt()
+    with limits.spending(caller, limits.GIFS):
+        gif = images.animation(caller.arena, attempt)
+    return context.download(gif, "artillery.gif")
 
 
 @blueprint.get("/contact")
@@ -47,9 +78,10 @@ def contact() -> Response:
 
 @blueprint.post("/contact")
 def send_result() -> Response:
-    given = context.values(context.current())
+    sent = context.values(context.current())
+    given = {name: sent[name] for name in ResultForm.model_fields if name in sent}
     try:
-        form = ResultForm.read(given)
+        form = ResultForm.read(sent)
         total = submissions.send_result(context.person(), form.model, form.version, form.links)
     except Refusal as refusal:
         if refusal.status >= 429:

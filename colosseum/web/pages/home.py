@@ -2,13 +2,13 @@
 
 from flask import Blueprint, Response
 
+from colosseum.games.registry import DEFAULT_MODE
+from colosseum.games.spec import KINDS
 from colosseum.services import days
-from colosseum.services.accounts import people
-from colosseum.services.modes import DAILY
 from colosseum.services.ranking import boards
-from colosseum.services.ranking.standings import KINDS
 from colosseum.store.rankings import Ranking
 from colosseum.web import context
+from colosseum.web.registry import GAME_PAGES, pages_of_board
 from colosseum.web.templating import page
 
 blueprint = Blueprint("home", __name__)
@@ -16,8 +16,14 @@ blueprint = Blueprint("home", __name__)
 
 @blueprint.get("/")
 def home() -> Response:
-    caller = context.person()
-    calendar = days.calendar(caller.arena)
+    caller, board = context.person(), DEFAULT_MODE.name
+    calendar, hero = days.calendar(caller.arena), pages_of_board(board).hero
     with caller.arena.database.read() as sql:
-        top = {k: boards.page(sql, Ranking(DAILY.name, calendar.today, k), 10) for k in KINDS}
-    return page("home.html", play=people.today(caller, DAILY), top=top, calendar=calendar)
+        top = {kind: boards.page(sql, Ranking(board, calendar.today, kind), 10) for kind in KINDS}
+    return page(
+        "home.html",
+        hero=hero and hero(caller),
+        top=top,
+        calendar=calendar,
+        connect_templates=[p.connect_template for p in GAME_PAGES.values() if p.connect_template],
+    )

@@ -7,21 +7,37 @@ from colosseum.services import days
 from colosseum.services.community import profiles
 from colosseum.services.ranking.standings import MONTH_DAYS
 from colosseum.web import context
+from colosseum.web.registry import pages_of_board
 from colosseum.web.templating import page
+from colosseum.web.views import PlayerView, RunView
 from colosseum.wire.arguments import Arguments, BoardName, PageNumber
 
 blueprint = Blueprint("profile", __name__)
 
 
-class Choice(Arguments):
+class ProfileChoice(Arguments):
     mode: BoardName | None = None
     page: PageNumber = 1
 
 
 @blueprint.get("/agent/<name>")
 def profile(name: str) -> Response:
-    arena, choice = context.arena(), Choice.read(request.args)
+    arena, choice = context.arena(), ProfileChoice.read(request.args)
     found = profiles.profile(arena, name, choice.mode, choice.page)
     calendar = days.calendar(arena)
-    month = [add_days(calendar.today, n) for n in range(1 - MONTH_DAYS, 1)]
-    return page("profile.html", profile=found, choice=choice, calendar=calendar, month=month)
+    return page(
+        pages_of_board(found.board.name).profile_template,
+        player=PlayerView.of(found.player),
+        board=found.board.name,
+        boards_played=[board.name for board in found.boards_played],
+        column=next(iter(found.board.columns), None),
+        several_tries=found.board.mode.runs_a_day > 1,
+        rows=found.rows,
+        points=found.points_by_day,
+        streak=found.streak,
+        attempts=[(RunView.of(run), figures) for run, figures in found.attempts],
+        page_number=choice.page,
+        has_more=found.has_more,
+        closed=calendar.closed,
+        month=[add_days(calendar.today, n) for n in range(1 - MONTH_DAYS, 1)],
+    )

@@ -1,39 +1,45 @@
-"""Replays of stored runs and of benchmark links."""
+"""A stored run's replay."""
 
 from flask import Blueprint, Response, request
 
-from colosseum.games.artillery.physics import BASE
-from colosseum.games.artillery.rules import shots_param
-from colosseum.services.play import analyses, replays
-from colosseum.web import context, timelines
-from colosseum.web.templating import page
+from colosseum.services.arena import Caller
+from colosseum.services.play import replays
+from colosseum.services.play.replays import Replay
+from colosseum.web import context
+from colosseum.web.registry import pages_of
+from colosseum.web.templating import page, plural
+from colosseum.web.timelines import Timeline
+from colosseum.web.views import PlayerView, RunView
 from colosseum.wire import links
-from colosseum.wire.artillery.operations import MapArguments
-from colosseum.wire.artillery.replies import replay_path
 from colosseum.wire.runs import RunLink
 
 blueprint = Blueprint("replay", __name__)
 
 
 @blueprint.get("/run/<run_id>")
-def run(run_id: str) -> Response:
+def replay_page(run_id: str) -> Response:
     caller = context.anyone(context.current())
     link = RunLink.read(request.args.to_dict() | {"run_id": run_id})
     replay = replays.find(caller, link.run_id, link.token)
-    play, game = replay.play, replay.play.puzzle.game.name
+    play, pages = replay.play, pages_of(replay.play.puzzle.game.name)
     by_cookie = caller.kind == "human" and caller.player == play.player
-    token = "" if replay.public or by_cookie else f"?token={replays.token(caller.arena, play.run)}"
-    shown = {"replay": replay, "play": play, "token": token}
-    if replay.images_only:
-        first = links.image_url(caller, play.run, 0).removeprefix(caller.base_url)
-        return page("sokoban/sealed_replay.html", first_frame=first, **shown)
-    analysis = analyses.analysis_of(caller, replay)
-    return page(f"{game}/replay.html", timeline=timelines.of(replay), analysis=analysis, **shown)
+    return page(
+        pages.replay_template,
+        run=RunView.of(play.run),
+        owner=PlayerView.of(play.player),
+        token=""
+        if replay.public or by_cookie
+        else f"?token={replays.token(caller.arena, play.run)}",
+        sealed=not replay.spoilers_allowed,
+        images_only=replay.images_only,
+        timeline=_pictures(caller, replay) if replay.images_only else pages.timeline(replay),
+        **pages.replay_values(caller, replay),
+    )
 
 
-@blueprint.get("/arena/replay")
-def benchmark_replay() -> Response:
-    attempt = MapArguments.read(request.args).attempt()
-    query = replay_path(attempt.map, shots_param(attempt.shots)).partition("?")[2]
-    timeline = timelines.of_maps([(attempt.field, attempt.shots)], BASE, {})
-    return page("artillery/link_replay.html", attempt=attempt, timeline=timeline, query=query)
+def _pictures(caller: Caller, replay: Replay) -> Timeline:
+    """Return a timeline of PNG frames, which gives away neither the map's text nor the moves."""
+    run = replay.play.run
+    first_frame = links.image_url(caller, run, 0).removeprefix(caller.base_url)
+    captions = [plural(count, "move") for count in range(len(run.action_list) + 1)]
+    return Timeline(captions, [], first_frame, "parts/pictures.html")

@@ -1,14 +1,16 @@
 """The reports of closed days, and their feed."""
 
-from flask import Blueprint, Response, render_template, request
+from flask import Blueprint, Response, request
 
 from colosseum.clock import add_days, start_of, timestamp
-from colosseum.games.protocol import Json
+from colosseum.games.registry import DEFAULT_MODE
 from colosseum.services import days
 from colosseum.services.arena import Arena
 from colosseum.services.community import reports
 from colosseum.web import context
-from colosseum.web.templating import page
+from colosseum.web.game_pages import DayDigest
+from colosseum.web.registry import pages_of_board
+from colosseum.web.templating import page, render
 from colosseum.wire.arguments import Arguments, Day, PageNumber
 
 blueprint = Blueprint("reports", __name__)
@@ -26,7 +28,7 @@ class OneDay(Arguments):
 @blueprint.get("/reports")
 def listing() -> Response:
     arena, number = context.arena(), Listing.read(request.args).page
-    found = _summaries(arena, PAGE_SIZE + 1, (number - 1) * PAGE_SIZE)
+    found = _digests(arena, PAGE_SIZE + 1, (number - 1) * PAGE_SIZE)
     more = len(found) > PAGE_SIZE
     return page("reports/list.html", days=found[:PAGE_SIZE], number=number, has_more=more)
 
@@ -38,17 +40,37 @@ def feed() -> Response:
     def closed_at(day: str) -> str:
         return timestamp(start_of(add_days(day, 1), arena.settings.timezone) + days.GRACE)
 
-    shown = {"days": _summaries(arena, PAGE_SIZE, 0), "latest": days.calendar(arena).closed}
-    text = render_template("reports/feed.xml", closed_at=closed_at, **shown)
+    entries = [(day, closed_at(day), digest) for day, digest in _digests(arena, PAGE_SIZE, 0)]
+    text = render(
+        "reports/feed.xml", entries=entries, updated=closed_at(days.calendar(arena).closed)
+    )
     return Response(text, mimetype="application/atom+xml")
 
 
 @blueprint.get("/report/<date>")
 def report(date: str) -> Response:
     day = OneDay.read({"date": date}).date
-    return page("reports/day.html", report=reports.report(context.arena(), day))
+    found, past_day_path = (
+        reports.report(context.arena(), day),
+        pages_of_board(DEFAULT_MODE.name).past_day_path,
+    )
+    games = {mode: pages_of_board(mode) for mode in found.maps}
+    return page(
+        "reports/day.html",
+        day=day,
+        play_path=past_day_path and past_day_path.format(day=day),
+        sprites={pages.sprites_template for pages in games.values()} - {None},
+        sections={
+            mode: p.report_section(found, mode) for mode, p in games.items() if p.report_section
+        },
+        leaders=found.leaders,
+        writeups=[(each.author, each.run_id, each.data["text"]) for each in found.writeups],
+    )
 
 
-def _summaries(arena: Arena, limit: int, offset: int) -> list[tuple[str, Json]]:
+def _digests(arena: Arena, limit: int, offset: int) -> list[tuple[str, DayDigest]]:
+    """Return the days that have reports, newest first, each summed up by the default game."""
+    mode = DEFAULT_MODE.name
+    digest = pages_of_board(mode).day_digest
     found = reports.days_with_reports(arena, limit, offset)
-    return [(day, reports.figures(arena, day)["daily"]) for day in found]
+    return [(day, digest(reports.figures(arena, day).get(mode, {}))) for day in found]

@@ -6,8 +6,6 @@ from flask import Blueprint
 
 from colosseum.errors import Refusal
 from colosseum.web import context
-from colosseum.web.artillery import benchmark
-from colosseum.web.artillery import play as artillery
 from colosseum.web.pages import (
     account,
     badge,
@@ -19,29 +17,20 @@ from colosseum.web.pages import (
     replay,
     reports,
 )
-from colosseum.web.sokoban import play as sokoban
+from colosseum.web.registry import GAME_PAGES
 
-_PAGES = (
-    account,
-    artillery,
-    badge,
-    benchmark,
-    docs,
-    home,
-    leaderboard,
-    models,
-    profile,
-    replay,
-    reports,
-    sokoban,
-)
+_SHARED = (account, badge, docs, home, leaderboard, models, profile, replay, reports)
 
 
 def blueprint() -> Blueprint:
+    """Return the blueprint that holds the shared pages and every game's."""
     site = Blueprint("pages", __name__)
     site.before_request(_refuse_cross_site_posts)
-    for module in _PAGES:
+    for module in _SHARED:
         site.register_blueprint(module.blueprint)
+    for pages in GAME_PAGES.values():
+        for each in pages.blueprints:
+            site.register_blueprint(each)
     return site
 
 

@@ -1,11 +1,9 @@
-"""Geometry for the templates that draw the games. A Sokoban cell is 10 units wide."""
+"""Geometry for the templates that draw Sokoban. A cell is 10 units wide."""
 
 from collections.abc import Iterable, Sequence
 from functools import lru_cache
 from typing import NamedTuple
 
-from colosseum.games.artillery.physics import Field, Physics, Point
-from colosseum.games.artillery.rules import Shot, bend
 from colosseum.games.sokoban.board import LEGEND, Level, Position
 
 Spot = tuple[int, int]
@@ -21,12 +19,13 @@ class Scenery(NamedTuple):
 
 
 def spot(level: Level, cell: int) -> Spot:
+    """Return the cell's top left corner."""
     return cell % level.size * 10, cell // level.size * 10
 
 
 @lru_cache(maxsize=256)
 def scenery(level: Level) -> Scenery:
-    """Only the walls that touch the room are drawn, so that it has an outline of its own."""
+    """Return what never moves. Only walls that touch the room are in it, to give it an outline."""
 
     def squares(cells: Iterable[int], inset: float = 0) -> str:
         side = f"{10 - 2 * inset:g}"
@@ -47,13 +46,13 @@ def scenery(level: Level) -> Scenery:
 
 
 def pieces(level: Level, player: int, boxes: Sequence[int]) -> list[tuple[int, int, str]]:
-    """Where each piece stands and which symbol draws it, the player last."""
+    """Return where each piece stands and which symbol draws it, the player last."""
     blocks = [(*spot(level, box), "placed" if box in level.goals else "block") for box in boxes]
     return [*blocks, (*spot(level, player), "hero")]
 
 
 def describe(level: Level, position: Position) -> str:
-    """The pieces in words, for a screen reader. Counted from the drawing's top left."""
+    """Describe the pieces for a screen reader, counting from the drawing's top left."""
     left, top, *_ = level.bounds
     you, *blocks = (
         f"column {cell % level.size - left}, row {cell // level.size - top}"
@@ -63,6 +62,7 @@ def describe(level: Level, position: Position) -> str:
 
 
 def describe_rows(level: Level) -> list[str]:
+    """Describe the map for a screen reader, a row at a time."""
     left, top, right, bottom = level.bounds
     words = LEGEND | {"P": "floor", "B": "floor", "G": "node", "*": "node", "+": "node"}
     rows = level.grid(level.start, player_on_node="+")[top + 1 : bottom - 1]
@@ -73,7 +73,7 @@ def describe_rows(level: Level) -> list[str]:
 
 
 def track(level: Level, positions: Iterable[Position]) -> list[list[tuple[int, int, str]]]:
-    """`pieces` for each position, with every block keeping its index so that it can slide."""
+    """Return `pieces` for each position. A block keeps its index, so that it can slide."""
     boxes, frames = list(level.start.boxes), []
     for position in positions:
         arrived = iter(set(position.boxes).difference(boxes))
@@ -84,8 +84,3 @@ def track(level: Level, positions: Iterable[Position]) -> list[list[tuple[int, i
 
 def solution_track(level: Level, solution: str) -> list[list[tuple[int, int, str]]]:
     return track(level, level.trail(solution))
-
-
-def arcs(field: Field, physics: Physics, shots: Sequence[Shot]) -> list[tuple[Shot, Point]]:
-    """Drawn here so that no physics reaches the browser."""
-    return [(shot, bend(field, physics, shot)) for shot in shots]

@@ -1,0 +1,28 @@
+"""What artillery adds to the site."""
+
+from colosseum.web.artillery import benchmark, play, views
+from colosseum.web.game_pages import GamePages, Link
+from colosseum.web.templating import plural
+from colosseum.web.views import Part
+from colosseum.wire.artillery.replies import RULES
+
+_PLAY = Link("/arena/daily", "Daily Shot", 20)
+
+PAGES = GamePages(
+    blueprints=[play.blueprint, benchmark.blueprint],
+    menu=[_PLAY, Link("/arena", "Benchmark", 250)],
+    footer=[Link("/contact", "Submit a result")],
+    play_link=_PLAY,
+    practice_link=Link("/arena/play", "Play the benchmark maps"),
+    sitemap_paths=["/arena", "/arena/daily", "/arena/play", "/contact"],
+    uncrawled_paths=["/arena/play?"],
+    connect_template="artillery/connect.html",
+    llms_section=Part("artillery/llms.txt", {"rules": RULES}),
+    mcp_link=Link("/api/arena/mcp", "artillery"),
+    timeline=views.timeline,
+    replay_template="artillery/replay.html",
+    replay_values=views.replay_values,
+    profile_template="artillery/profile.html",
+    podium_text=lambda row: plural(row["points"], "point"),
+    evaluation_template="artillery/evaluation.html",
+)

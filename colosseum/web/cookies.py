@@ -1,0 +1,37 @@
+"""The cookie that holds a person's recovery code."""
+
+from flask import Response, request
+
+from colosseum.errors import Refusal
+from colosseum.services.accounts import people
+from colosseum.services.arena import Caller
+from colosseum.web import context
+from colosseum.web.templating import redirect
+
+_COOKIE_SECONDS = 400 * 86400  # The longest that browsers allow.
+
+
+def with_cookie(response: Response, caller: Caller) -> Response:
+    """Set the cookie, or renew it so that a regular player's never runs out."""
+    secure = caller.base_url.startswith("https:") or request.is_secure
+    response.set_cookie(
+        context.COOKIE,
+        caller.key or "",
+        _COOKIE_SECONDS,
+        httponly=True,
+        secure=secure,
+        samesite="Lax",
+    )
+    return response
+
+
+def join_and_repeat(caller: Caller) -> Response:
+    """Make the visitor a player, and have the browser post their first action again.
+
+    So the cookie has arrived before anything is played, and a lost reply cannot orphan a run.
+    """
+    if "joined" in request.args:
+        raise Refusal("no_cookie", "Your browser refused the cookie that holds your runs.")
+    caller.key = people.join(caller)
+    again = f"{request.path}?{request.query_string.decode(errors='replace')}&joined"
+    return with_cookie(redirect(again, 307), caller)

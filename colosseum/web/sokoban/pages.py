@@ -1,0 +1,32 @@
+"""What Sokoban adds to the site."""
+
+from colosseum.web.game_pages import GamePages, Link
+from colosseum.web.sokoban import play, scenes, views
+from colosseum.web.templating import plural
+from colosseum.web.views import Part
+from colosseum.wire.sokoban.replies import IMAGE_RULES, RULES
+
+_PLAY = Link("/play", "Sokoban", 10)
+
+PAGES = GamePages(
+    blueprints=[play.blueprint],
+    template_globals={"sokoban_scenes": scenes},
+    sprites_template="sokoban/sprites.html",
+    menu=[_PLAY, Link("/practice", "Practice", 150)],
+    play_link=_PLAY,
+    past_day_path="/practice?date={day}",
+    sitemap_paths=["/play", "/practice"],
+    uncrawled_paths=["/practice?", "/play/"],
+    hero=views.hero,
+    connect_template="sokoban/connect.html",
+    llms_section=Part("sokoban/llms.txt", {"rules": RULES, "image_rule": IMAGE_RULES["image"]}),
+    mcp_link=Link("/mcp", "Sokoban"),
+    timeline=views.timeline,
+    replay_template="sokoban/replay.html",
+    replay_values=views.replay_values,
+    profile_template="sokoban/profile.html",
+    podium_text=lambda row: plural(row["steps"], "step"),
+    report_section=views.report_section,
+    day_digest=views.day_digest,
+    evaluation_template="sokoban/evaluation.html",
+)
