@@ -8,7 +8,7 @@ import numpy as np
 import pytest
 
 from colosseum.evals import statistics
-from colosseum.evals.results import SCALES
+from colosseum.games.registry import GAMES
 from colosseum.games.sokoban.summaries import planning_horizon
 
 TRIALS = 1000
@@ -36,7 +36,7 @@ def truth(player):
 
 def estimates(samples, strata=TIERS, game="sokoban"):
     pairs = (zip(strata.tolist(), row, strict=True) for row in samples.tolist())
-    return [statistics.estimate(each, SCALES[game][1]) for each in pairs]
+    return [statistics.estimate(each, GAMES[game].exam.surprise) for each in pairs]
 
 
 def rate(name, flags):
