@@ -9,10 +9,11 @@ from pathlib import Path
 from benchmarks.load import arena_server
 from colosseum.cli.sokoban import MAX_FILE_BYTES
 from colosseum.config import Settings
-from colosseum.evals import players, runner, suites
-from colosseum.evals.plan import Plan
+from colosseum.evals import players, runner
 from colosseum.games.sokoban.generate import generate
 from colosseum.services.admin.opening import open_arena
+from colosseum.services.evaluations import suites
+from colosseum.services.evaluations.plan import Plan
 from tests.support import memory
 from tests.support.provider import FakeProvider
 from tests.support.server import BIN, environment

@@ -9,6 +9,7 @@ import click
 
 from colosseum import __version__
 from colosseum.cli import (
+    compare,
     dates,
     demo,
     evaluate,
@@ -27,7 +28,7 @@ _COMMANDS = [
     sokoban.solve,
     sokoban.levels,
     evaluate.evaluate,
-    evaluations.compare,
+    compare.compare,
     evaluations.evals,
     safekeeping.backup,
     safekeeping.restore,

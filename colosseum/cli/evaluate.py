@@ -5,23 +5,27 @@ import os
 import re
 import sys
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, BinaryIO
 from urllib.parse import urlsplit
 
 import click
 from click.core import ParameterSource
 
-from colosseum.cli import evaluations
 from colosseum.cli.common import json_option, opened, say, tracked
+from colosseum.cli.evaluations import html_option, price_options
+from colosseum.cli.summaries import present
 from colosseum.errors import Refusal
 
 if TYPE_CHECKING:
-    from colosseum.evals.plan import Plan
-    from colosseum.evals.players import Player
+    from colosseum.evals.runner import Player
     from colosseum.services.arena import Arena
+    from colosseum.services.evaluations.plan import Plan
     from colosseum.store.evaluations import Evaluation
 
 BELOW_THRESHOLD, PROVIDER_ERRORS, INTERRUPTED = 1, 3, 130
+_LONGEST_PROMPT = 256 * 1024
+# What --resume may change. Anything else would make its maps unlike each other.
+_REVISABLE = {"base_url", "maps", "epochs", "label", "input_price", "cached_price", "output_price"}
 
 
 def _choice(*options: str) -> click.Choice[str]:
@@ -61,6 +65,20 @@ def _json_object(_: click.Context, __: click.Parameter, text: str | None) -> Any
     raise click.BadParameter("""give a JSON object, such as '{"reasoning_effort": "low"}'""")
 
 
+def _text(_: click.Context, __: click.Parameter, file: BinaryIO | None) -> str | None:
+    if file is None:
+        return None
+    if len(data := file.read(_LONGEST_PROMPT + 1)) > _LONGEST_PROMPT:
+        raise click.BadParameter(f"the file is over {_LONGEST_PROMPT // 1024} KB")
+    try:
+        text = data.decode(json.detect_encoding(data))
+    except UnicodeDecodeError:
+        raise click.BadParameter("the file is not UTF-8 or UTF-16 text") from None
+    if not text.strip():
+        raise click.BadParameter("the file is empty")
+    return "\n".join(text.strip().splitlines())
+
+
 @click.command("eval")
 @click.option("--model", help="The model's name at the endpoint.")
 @click.option("--base-url", envvar="OPENAI_BASE_URL", callback=_address, help="Default: OpenAI's.")
@@ -69,19 +87,24 @@ def _json_object(_: click.Context, __: click.Parameter, text: str | None) -> Any
 @click.option("--suite", help="quick (the default), standard, or an imported pack.")
 @click.option("--tiers", callback=_tiers, help="Such as 1,3 or 2-4.")
 @click.option("--seed", help="Up to 40 characters. Gives a suite that nobody has trained on.")
+@click.option("--maps", type=click.IntRange(1, 5000), help="In each tier.")
+@click.option("--epochs", type=click.IntRange(1, 100), help="Plays of each map. Default: 1.")
+@click.option("--label", help="Its name in reports, on boards and in `compare`.")
+@click.option(
+    "--system-prompt", type=click.File("rb"), callback=_text, help="Your own instructions."
+)
 @click.option("--protocol", type=_choice("tools", "text"), help="Default: tools.")
 @click.option("--view", type=_choice("text", "image"), help="Default: text.")
 @click.option("--temperature", type=click.FloatRange(0, 2))
 @click.option("--max-tokens", type=click.IntRange(1), help="For each reply.")
 @click.option("--extra-body", callback=_json_object, help="JSON to add to every request.")
-@click.option("--input-price", type=click.FloatRange(0), help="For a million tokens.")
-@click.option("--output-price", type=click.FloatRange(0), help="For a million tokens.")
+@price_options
 @click.option("--concurrency", type=click.IntRange(1, 256), default=4, show_default=True)
 @click.option("--retries", type=click.IntRange(0, 20), default=4, show_default=True)
 @click.option("--timeout", type=click.FloatRange(0.1), default=600, help="Seconds for a reply.")
 @click.option("--resume", metavar="ID", help="Play what an evaluation has left.")
 @click.option("--fail-under", type=float, metavar="N", help="Exit with 1 if the score is lower.")
-@click.option("--html", type=click.Path(dir_okay=False, path_type=Path), help="The report's file.")
+@html_option
 @json_option
 def evaluate(
     concurrency: int,
@@ -94,23 +117,21 @@ def evaluate(
     **options: Any,
 ) -> None:
     """Evaluate a model or a baseline bot on a suite, with a 95% interval."""
-    from colosseum.evals import players, results, runner, suites
+    from colosseum.evals import prompts
+    from colosseum.services.evaluations import episodes, results, suites
 
-    given = {name: value for name, value in options.items() if value is not None}
+    given = _tidied(options)
     plan = None if resume else _new_plan(given)
     with opened(create=not resume) as arena:
-        evaluation = None
-        if plan is None:
+        if plan:
+            tasks, player = suites.tasks(arena, plan), _player(plan, retries, timeout)
+            evaluation = episodes.create(arena, plan, tasks, prompt_version=prompts.VERSION)
+        else:
             evaluation, plan = _resumed(arena, resume or "", given)
-        tasks = (
-            [] if evaluation else suites.tasks(arena, plan.spec, plan.suite, plan.seed, plan.tiers)
-        )
-        player = (
-            players.bot_player(plan) if plan.bot else players.model_player(plan, retries, timeout)
-        )
-        evaluation = evaluation or runner.create(arena, plan, tasks)
+            player = _player(plan, retries, timeout)
+            evaluation = episodes.revise(arena, evaluation, plan)
         _play(arena, evaluation, player, 1 if plan.bot else concurrency, is_new=not resume)
-        summary = evaluations.present(results.of(arena, evaluation), html, as_json)
+        summary = present(results.of(arena, evaluation), html, as_json)
     if summary["errors"]:
         sys.exit(PROVIDER_ERRORS)
     if fail_under is not None and not summary["score"] >= fail_under:
@@ -118,28 +139,32 @@ def evaluate(
         sys.exit(BELOW_THRESHOLD)
 
 
-def _new_plan(given: dict[str, Any]) -> "Plan":
-    from colosseum.evals.plan import Plan
-    from colosseum.games.registry import GAMES
+def _tidied(options: dict[str, Any]) -> dict[str, Any]:
+    """Return the options that were given, as they are stored."""
     from colosseum.services.play.packs import pack_name
     from colosseum.text import one_line
 
+    tidy = dict.fromkeys(("model", "seed", "label"), one_line)
+    tidy |= dict.fromkeys(("suite", "bot", "game"), pack_name)
+    given = {k: tidy[k](v) if k in tidy else v for k, v in options.items() if v is not None}
+    for name, most in (("seed", 40), ("label", 100)):
+        if len(given.get(name, "")) > most:
+            raise click.UsageError(f"--{name} takes up to {most} characters.")
+    if given.get("label", "").isdecimal():
+        raise click.UsageError("--label needs a letter, or it would be read as an id.")
+    return given
+
+
+def _new_plan(given: dict[str, Any]) -> "Plan":
+    from colosseum.games.registry import GAMES
+    from colosseum.services.evaluations.plan import Plan
+
     if bool(given.get("model")) == bool(given.get("bot")):
         raise click.UsageError("Give one of --model, --bot and --resume.")
-    tidy = {
-        "model": one_line,
-        "seed": one_line,
-        "suite": pack_name,
-        "bot": pack_name,
-        "game": pack_name,
-    }
-    given = {name: tidy.get(name, lambda same: same)(value) for name, value in given.items()}
     if given.get("bot"):
         games = [name for name, spec in GAMES.items() if given["bot"] in spec.exam.bots]
         given = ({"game": games[0]} if games else {}) | given | {"base_url": None}
     plan = Plan(**given)
-    if len(plan.seed) > 40:
-        raise click.UsageError("--seed takes up to 40 characters.")
     if plan.game not in GAMES:
         raise click.UsageError(f"--game is one of {', '.join(GAMES)}.")
     if plan.view not in plan.spec.exam.views:
@@ -149,28 +174,44 @@ def _new_plan(given: dict[str, Any]) -> "Plan":
 
 
 def _resumed(arena: "Arena", name: str, given: dict[str, Any]) -> tuple["Evaluation", "Plan"]:
-    """It keeps its settings, or its maps would not be alike. Only the address may change."""
-    from colosseum.evals import prompts, results
+    """Return the evaluation to go on with, and its plan with the changes that are allowed."""
+    from colosseum.evals import prompts
+    from colosseum.services.evaluations import results
 
     found = results.find(arena, name)
-    address = given.pop("base_url", None)
-    if changed := [key for key, value in given.items() if getattr(found.plan, key) != value]:
-        raise click.UsageError(f"--{changed[0].replace('_', '-')} cannot change on --resume.")
+    if click.get_current_context().get_parameter_source("base_url") != ParameterSource.COMMANDLINE:
+        given.pop("base_url", None)
+    changed = {key: value for key, value in given.items() if getattr(found.plan, key) != value}
+    if fixed := sorted(changed.keys() - _REVISABLE):
+        raise click.UsageError(f"--{fixed[0].replace('_', '-')} cannot change on --resume.")
+    if found.evaluation.origin != "local":
+        raise click.ClickException("It was not played by this command, so it cannot go on here.")
+    if found.evaluation.published and changed.keys() & {"maps", "epochs"}:
+        advice = f"First run `colosseum evals unpublish {found.evaluation.id}`."
+        raise click.ClickException(f"It is published as the result of its present suite. {advice}")
     if found.evaluation.prompt_version != prompts.VERSION and found.plan.model:
         raise click.ClickException("The prompts have changed since it began. Start a new one.")
-    typed = (
-        click.get_current_context().get_parameter_source("base_url") == ParameterSource.COMMANDLINE
-    )
-    return found.evaluation, found.plan.model_copy(update={"base_url": address} if typed else {})
+    return found.evaluation, found.plan.model_copy(update=changed)
+
+
+def _player(plan: "Plan", retries: int, timeout: float) -> "Player":
+    if plan.bot:
+        from colosseum.evals import bots
+
+        return bots.player(plan)
+    from colosseum.evals import models
+
+    return models.player(plan, retries, timeout)
 
 
 def _play(
     arena: "Arena", evaluation: "Evaluation", player: "Player", concurrency: int, is_new: bool
 ) -> None:
     from colosseum.evals import runner
+    from colosseum.services.evaluations import episodes
 
-    left = len(runner.pending(arena, evaluation))
-    go_on = f"Finished maps are kept. Go on with: colosseum eval --resume {evaluation.id}"
+    left = len(episodes.pending(arena, evaluation))
+    go_on = f"What was played is kept. Go on with: colosseum eval --resume {evaluation.id}"
     say(f"Evaluation {evaluation.id}: {evaluation.name}, {left} to play", err=True)
     try:
         for _ in tracked(runner.play(arena, evaluation, player, concurrency), left, "Playing"):
@@ -179,6 +220,6 @@ def _play(
         say(f"Stopped. {go_on}", err=True)
         os._exit(INTERRUPTED)  # A normal exit would wait for every reply that is under way.
     except Refusal:
-        if not (is_new and runner.discard_if_empty(arena, evaluation)):
+        if not (is_new and episodes.discard_if_empty(arena, evaluation)):
             say(go_on, err=True)
         raise

@@ -45,8 +45,8 @@ def restore(file: Path) -> None:
 @click.option("--rebuild", is_flag=True, help="First build the boards again from the runs.")
 def verify(rebuild: bool) -> None:
     """Check the database, and work out every score and rank again from the actions."""
-    from colosseum.evals import results
     from colosseum.services.admin import verification
+    from colosseum.services.evaluations import results
 
     count = 0
     with opened() as arena:

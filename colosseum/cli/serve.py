@@ -12,6 +12,8 @@ import click
 def serve(host: str, port: int, workers: int) -> None:
     """Migrate the data folder, or make it, and serve the arena."""
     from colosseum.config import read_settings
+    from colosseum.services.admin.address import record
+    from colosseum.web.context import SITE
     from colosseum.web.factory import create_app
     from colosseum.web.server import Server
 
@@ -19,16 +21,21 @@ def serve(host: str, port: int, workers: int) -> None:
     _require_free(host, port)
     host = f"[{host}]" if ":" in host else host
 
+    app = create_app(settings)
+
     def announce(bound_port: int) -> None:
         shown_host = "127.0.0.1" if host in ("0.0.0.0", "[::]") else host
         address = settings.public_url or f"http://{shown_host}:{bound_port}"
+        arena = app.extensions[SITE].arena
+        record(arena, address)
+        arena.database.close()  # The workers are forked next.
         click.echo(
             f"{settings.site_name} is at {address}\n"
             f"Data folder: {settings.data}\n"
             f"Connect an MCP client: claude mcp add --transport http colosseum {address}/mcp"
         )
 
-    Server(create_app(settings), f"{host}:{port}", workers, announce).run()
+    Server(app, f"{host}:{port}", workers, announce).run()
 
 
 def _require_free(host: str, port: int) -> None:

@@ -1,1 +1,1 @@
-"""Evaluating a model or a bot on a suite, through the same services as any player."""
+"""Playing an evaluation from the command line, through the same services as any player."""

@@ -8,10 +8,10 @@ from typing import Any
 from pydantic_core import from_json
 
 from colosseum.evals import prompts
-from colosseum.evals.plan import Plan
 from colosseum.evals.provider import ModelFailure, Provider
 from colosseum.games.protocol import PLAYING, Json
 from colosseum.services.arena import Caller
+from colosseum.services.evaluations.plan import Plan
 from colosseum.text import printable
 from colosseum.wire.registry import DOORS
 from colosseum.wire.script import Script

@@ -9,8 +9,8 @@ from typing import Any, NamedTuple
 from pydantic import BaseModel, Field
 
 from colosseum.errors import Refusal
-from colosseum.evals.plan import Plan
 from colosseum.games.protocol import Json
+from colosseum.services.evaluations.plan import Plan
 from colosseum.text import one_line
 
 try:

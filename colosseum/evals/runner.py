@@ -1,61 +1,37 @@
-"""Starting an evaluation, and playing whatever it has left."""
+"""Playing whatever an evaluation has left."""
 
 import threading
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator
 from concurrent.futures import ThreadPoolExecutor, as_completed
 
-from colosseum.evals import prompts, suites
-from colosseum.evals.plan import Plan
-from colosseum.evals.players import Player
-from colosseum.games.registry import rules_of
-from colosseum.games.spec import EVALUATION
-from colosseum.services.accounts import keys
 from colosseum.services.arena import Arena, Caller
-from colosseum.services.play import plays, puzzles
+from colosseum.services.evaluations import episodes
+from colosseum.services.evaluations.episodes import Journal
+from colosseum.services.play import actions, plays, puzzles
 from colosseum.services.play.plays import Play
-from colosseum.store import evaluations, players
-from colosseum.store.evaluations import Episode, Evaluation, Task
+from colosseum.store import evaluations
+from colosseum.store.evaluations import Episode, Evaluation
+
+# Plays a run on from where it stands. Returns why it stopped short, if that was the player's own
+# doing. Raises Unplayed to leave the run for later, or Refusal to stop the whole evaluation.
+Player = Callable[[Caller, Play, Journal], str | None]
 
 
-def create(arena: Arena, plan: Plan, tasks: Sequence[Task]) -> Evaluation:
-    """Each evaluation is a player of its own, whose key comes from the secret."""
-    versions = {"prompt_version": prompts.VERSION, "rules_version": plan.spec.rules.version}
-    suite_hash, now = suites.fingerprint(arena, plan.spec.rules, tasks), arena.clock()
-    with arena.database.write() as sql:
-        draft_hash = keys.digest(keys.new_api_key())
-        player = players.add(sql, kind=EVALUATION, key_hash=draft_hash, created_at=now)
-        players.update(sql, player.id, key_hash=keys.digest(_key(arena, player.id)))
-        described = {"name": plan.player, "plan": plan.model_dump_json(), "suite_hash": suite_hash}
-        return evaluations.add(
-            sql, tasks, player_id=player.id, created_at=now, **described, **versions
-        )
-
-
-def pending(arena: Arena, evaluation: Evaluation) -> list[Episode]:
-    with arena.database.read() as sql:
-        return [each for each in evaluations.episodes(sql, evaluation.id) if each.score is None]
+class Unplayed(Exception):
+    """The run could not go on, through no fault of the player's. It is played on at a resume."""
 
 
 def play(arena: Arena, evaluation: Evaluation, player: Player, concurrency: int) -> Iterator[None]:
-    """Yields as each episode is stored. An exception stops those that have not begun."""
-    plan = Plan.model_validate_json(evaluation.plan)
-    caller = Caller(arena, key=_key(arena, evaluation.player_id), kind=EVALUATION)
-    rules = rules_of(plan.game, evaluation.rules_version)
+    """Play the episodes that have no score, yielding after each. An exception stops the rest."""
+    caller = episodes.caller_of(arena, evaluation)
     one_at_a_time = threading.Lock()  # Each distance table can take over 100 MB.
+    pool, stopped = ThreadPoolExecutor(concurrency), threading.Event()
 
     def play_episode(episode: Episode) -> None:
         with one_at_a_time:
-            puzzle = puzzles.proven(arena, suites.puzzle_of(arena, rules, episode.task))
-        with arena.database.write() as sql:
-            columns = {"mode": EVALUATION, "view": plan.view, "attempt": 1}
-            owner = keys.authenticate(sql, caller)
-            start = plays.create(arena, sql, owner, puzzle, episode.seed, **columns)
-        effort = player(caller, start)
-        end = plays.look(caller, plan.game, start.run.id)
-        effort = effort._replace(ending=effort.ending or end.run.reason or end.run.status)
-        score = None if effort.error else score_of(end)
-        with arena.database.write() as sql:
-            evaluations.record(sql, evaluation.id, episode.position, end.run.id, score, effort)
+            start = episodes.open_run(arena, evaluation, episode)
+            puzzles.proven(arena, start.puzzle)
+        _play_run(caller, start, Journal(arena, evaluation.id, episode.position), player)
 
     def unless_stopped(episode: Episode) -> None:
         try:
@@ -65,11 +41,9 @@ def play(arena: Arena, evaluation: Evaluation, player: Player, concurrency: int)
             stopped.set()
             raise
 
-    pool, stopped = ThreadPoolExecutor(concurrency), threading.Event()
     try:
-        for done in as_completed(
-            [pool.submit(unless_stopped, e) for e in pending(arena, evaluation)]
-        ):
+        left = episodes.pending(arena, evaluation)
+        for done in as_completed([pool.submit(unless_stopped, episode) for episode in left]):
             yield done.result()
     except Exception:
         pool.shutdown(cancel_futures=True)
@@ -78,17 +52,16 @@ def play(arena: Arena, evaluation: Evaluation, player: Player, concurrency: int)
         pool.shutdown(wait=False, cancel_futures=True)  # Ctrl-C does not wait for a model.
 
 
-def discard_if_empty(arena: Arena, evaluation: Evaluation) -> bool:
-    with arena.database.write() as sql:
-        if all(episode.score is None for episode in evaluations.episodes(sql, evaluation.id)):
-            players.delete(sql, evaluation.player_id)
-            return True
-    return False
-
-
-def score_of(play: Play) -> float:
-    return play.puzzle.game.points(play.state)
-
-
-def _key(arena: Arena, player_id: int) -> str:
-    return arena.sign("evaluation key", player_id)
+def _play_run(caller: Caller, start: Play, journal: Journal, player: Player) -> None:
+    game, where = start.puzzle.game, (journal.evaluation_id, journal.position)
+    try:
+        ending = None if start.finished else player(caller, start, journal)
+    except Unplayed as cause:
+        with caller.arena.database.write() as sql:
+            evaluations.update_episode(sql, *where, error=str(cause))
+        return
+    with caller.arena.database.write() as sql:
+        end = plays.look(caller, game.name, start.run.id)
+        if game.resignation and not end.finished:
+            end = actions.act(caller, actions.Turn(game.name, [game.resignation], end.run.id)).play
+        episodes.score(sql, *where, end, ending)

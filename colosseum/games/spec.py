@@ -82,6 +82,7 @@ class Exam:
     takes_packs: bool = False
     maps_each: int = 1  # Where a puzzle is several maps, played in one run.
     optimum: Callable[[Any], int | None] = lambda state: None
+    fatal_step: Callable[[Any], int | None] = lambda state: None
     summarise: Callable[[Sequence[Scored]], Json] = _count_solved
 
 

@@ -1,28 +1,33 @@
-"""Evaluations and their episodes. An episode is one run of one puzzle."""
+"""Evaluations, their episodes and transcripts. An episode is one run of one puzzle."""
 
 from collections.abc import Iterable
+from functools import cache
 from sqlite3 import Connection
 from typing import Any, NamedTuple
 
-from sqlalchemy import bindparam, select, update
+import sqlalchemy as sa
+from sqlalchemy import bindparam, func, select
 
 from colosseum.store import rows
+from colosseum.store.base import Json
 from colosseum.store.models import Episode as Episode
 from colosseum.store.models import Evaluation as Evaluation
+from colosseum.store.models import Message
 from colosseum.store.models import Task as Task
 from colosseum.store.query import Query
 
 
-class Effort(NamedTuple):
-    """What playing an episode took."""
+class Usage(NamedTuple):
+    """What some turns took. The fields are columns of an episode."""
 
-    ending: str | None = None
-    error: str | None = None  # The provider's failure.
     turns: int = 0
+    unreadable: int = 0
     input_tokens: int = 0
+    cached_tokens: int = 0
     output_tokens: int = 0
+    reasoning_tokens: int = 0
     seconds: float = 0.0
-    transcript: str = "[]"
+    cost: float | None = None
 
 
 def get(sql: Connection, evaluation_id: int) -> Evaluation | None:
@@ -30,17 +35,9 @@ def get(sql: Connection, evaluation_id: int) -> Evaluation | None:
     return rows.find(sql, Evaluation, id=evaluation_id)
 
 
-_LATEST = Query(
-    select(Evaluation)
-    .where(Evaluation.name.collate("NOCASE") == bindparam("name"))
-    .order_by(Evaluation.id.desc())
-    .limit(1)
-)
-
-
-def latest(sql: Connection, name: str) -> Evaluation | None:
-    """Return the newest evaluation of a model or bot, whatever the case of its name."""
-    return _LATEST.first(sql, name=name)
+def of_player(sql: Connection, player_id: int) -> Evaluation | None:
+    """Return the evaluation whose runs are stored under this player, or None."""
+    return rows.find(sql, Evaluation, player_id=player_id)
 
 
 _EVERY = Query(select(Evaluation).order_by(Evaluation.id))
@@ -51,65 +48,75 @@ def every(sql: Connection) -> list[Evaluation]:
     return _EVERY.all(sql)
 
 
-def is_published(sql: Connection, player_id: int) -> bool:
-    """Return whether this is the player of a published evaluation."""
-    return rows.find(sql, Evaluation, player_id=player_id, published=True) is not None
+def add(sql: Connection, **values: Any) -> Evaluation:
+    """Store and return an unpublished evaluation."""
+    return rows.get(sql, Evaluation, id=rows.insert(sql, Evaluation, published=False, **values))
 
 
-def set_published(sql: Connection, evaluation_id: int, published: bool) -> None:
-    """Publish an evaluation, or take it down."""
-    rows.update(sql, Evaluation, evaluation_id, published=published)
+def update(sql: Connection, evaluation: Evaluation, **values: Any) -> Evaluation:
+    """Change an evaluation's columns, and return the changed evaluation."""
+    rows.update(sql, Evaluation, evaluation.id, **values)
+    return evaluation._replace(**values)
 
 
-def add(sql: Connection, tasks: Iterable[Task], **values: Any) -> Evaluation:
-    """Store and return an unpublished evaluation, with an unplayed episode for each task."""
-    evaluation_id = rows.insert(sql, Evaluation, published=False, **values)
-    for position, task in enumerate(tasks):
-        where = {"evaluation_id": evaluation_id, "position": position}
-        rows.insert(sql, Episode, **where, **task._asdict(), **Effort()._asdict())
-    return rows.get(sql, Evaluation, id=evaluation_id)
+def add_episodes(
+    sql: Connection, evaluation_id: int, tasks: Iterable[Task], first: int = 0
+) -> None:
+    """Store an unplayed episode for each task, from position `first` on."""
+    for position, task in enumerate(tasks, first):
+        rows.insert(sql, Episode, evaluation_id=evaluation_id, position=position, **task._asdict())
 
 
 _OF_EVALUATION = Episode.evaluation_id == bindparam("evaluation_id")
 _EPISODES = Query(select(Episode).where(_OF_EVALUATION).order_by(Episode.position))
-_TRANSCRIPTS = Query(select(Episode.transcript).where(_OF_EVALUATION).order_by(Episode.position))
-
-
-def episodes(sql: Connection, evaluation_id: int) -> list[Episode]:
-    """Return an evaluation's episodes in order, without their transcripts."""
-    return _EPISODES.all(sql, evaluation_id=evaluation_id)
-
-
-def transcripts(sql: Connection, evaluation_id: int) -> list[str]:
-    """Return each episode's transcript as JSON text, in order."""
-    return _TRANSCRIPTS.all(sql, evaluation_id=evaluation_id)
-
-
-_RECORD = Query(
-    update(Episode)
-    .where(_OF_EVALUATION, Episode.position == bindparam("position"), Episode.score.is_(None))
-    .values(
-        run_id=bindparam("run_id"),
-        score=bindparam("score"),
-        ending=bindparam("ending"),
-        error=bindparam("error"),
-        turns=Episode.turns + bindparam("turns"),
-        input_tokens=Episode.input_tokens + bindparam("input_tokens"),
-        output_tokens=Episode.output_tokens + bindparam("output_tokens"),
-        seconds=Episode.seconds + bindparam("seconds"),
-        transcript=bindparam("transcript"),
-    )
+_UNSCORED = sa.update(Episode).where(
+    _OF_EVALUATION, Episode.position == bindparam("position"), Episode.score.is_(None)
 )
 
 
-def record(
-    sql: Connection,
-    evaluation_id: int,
-    position: int,
-    run_id: int,
-    score: float | None,
-    effort: Effort,
-) -> None:
-    """Store how an episode went, unless it has a score. Usage adds up: failed tries cost too."""
-    where = {"evaluation_id": evaluation_id, "position": position}
-    _RECORD.run(sql, **where, run_id=run_id, score=score, **effort._asdict())
+def episodes(sql: Connection, evaluation_id: int) -> list[Episode]:
+    """Return an evaluation's episodes in order."""
+    return _EPISODES.all(sql, evaluation_id=evaluation_id)
+
+
+def episode(sql: Connection, evaluation_id: int, **equal: Any) -> Episode | None:
+    """Return the evaluation's episode with that `position` or `run_id`, or None."""
+    return rows.find(sql, Episode, evaluation_id=evaluation_id, **equal)
+
+
+@cache
+def _change(*names: str) -> Query[Any]:
+    return Query(_UNSCORED.values({name: bindparam(name) for name in names}))
+
+
+def update_episode(sql: Connection, evaluation_id: int, position: int, **values: Any) -> None:
+    """Change an episode's columns, unless it has a score: the first score stands."""
+    _change(*values).run(sql, evaluation_id=evaluation_id, position=position, **values)
+
+
+_SUMS = {name: getattr(Episode, name) + bindparam(name) for name in Usage._fields}
+_COST = func.coalesce(_SUMS["cost"], bindparam("cost"), Episode.cost)
+_ADD_USAGE = Query(_UNSCORED.values(_SUMS | {"cost": _COST}))
+
+
+def add_usage(sql: Connection, evaluation_id: int, position: int, usage: Usage) -> None:
+    """Add to what an episode has taken."""
+    _ADD_USAGE.run(sql, evaluation_id=evaluation_id, position=position, **usage._asdict())
+
+
+_MESSAGES = Query(
+    select(Message.data)
+    .where(Message.evaluation_id == bindparam("evaluation_id"))
+    .where(Message.position == bindparam("position"))
+    .order_by(Message.id)
+)
+
+
+def transcript(sql: Connection, evaluation_id: int, position: int) -> list[Json]:
+    """Return an episode's messages in order."""
+    return _MESSAGES.all(sql, evaluation_id=evaluation_id, position=position)
+
+
+def add_message(sql: Connection, evaluation_id: int, position: int, data: Json) -> None:
+    """Add a message to the end of an episode's transcript."""
+    rows.insert(sql, Message, evaluation_id=evaluation_id, position=position, data=data)

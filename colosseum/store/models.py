@@ -240,13 +240,14 @@ class Evaluation(Model):
     __table_args__ = NEVER_REUSE_IDS
     id: Mapped[Id]
     player_id: Mapped[PlayerId] = mapped_column(unique=True)
-    name: Mapped[str]  # Of the model or bot.
+    name: Mapped[str]  # Its label, or else its model or bot.
     plan: Mapped[str]  # JSON
     suite_hash: Mapped[str]
     prompt_version: Mapped[int]
     rules_version: Mapped[int]
     created_at: Mapped[float]
     published: Mapped[bool]
+    origin: Mapped[str] = mapped_column(default="local", server_default="local")  # Or imported.
 
 
 class Task(NamedTuple):
@@ -256,6 +257,7 @@ class Task(NamedTuple):
     tier: int  # 0 where the suite has none.
     seed: str
     puzzle_id: int | None  # A pack's level. Other puzzles come from the tier and seed.
+    epoch: int = 1  # Which play of that puzzle.
 
 
 class Episode(Model):
@@ -268,20 +270,35 @@ class Episode(Model):
     tier: Mapped[int]
     seed: Mapped[str]
     puzzle_id: Mapped[int | None] = mapped_column(ForeignKey("puzzles.id"), index=True)
-    run_id: Mapped[int | None]
-    score: Mapped[float | None]  # None until played, and after a provider's failure.
-    ending: Mapped[str | None]
-    error: Mapped[str | None]
-    turns: Mapped[int]
-    input_tokens: Mapped[int]
-    output_tokens: Mapped[int]
-    seconds: Mapped[float]
-    transcript: Mapped[str] = mapped_column(init=False)  # JSON, and large.
+    epoch: Mapped[int] = mapped_column(default=1, server_default="1")
+    run_id: Mapped[int | None] = mapped_column(default=None)
+    score: Mapped[float | None] = mapped_column(default=None)  # None until it has ended.
+    ending: Mapped[str | None] = mapped_column(default=None)
+    error: Mapped[str | None] = mapped_column(default=None)  # Why it could not go on.
+    turns: Mapped[int] = mapped_column(default=0)
+    unreadable: Mapped[int] = mapped_column(default=0, server_default="0")  # Of the turns.
+    input_tokens: Mapped[int] = mapped_column(default=0)
+    cached_tokens: Mapped[int] = mapped_column(default=0, server_default="0")  # Of the input.
+    output_tokens: Mapped[int] = mapped_column(default=0)
+    reasoning_tokens: Mapped[int] = mapped_column(default=0, server_default="0")  # Of the output.
+    seconds: Mapped[float] = mapped_column(default=0.0)
+    cost: Mapped[float | None] = mapped_column(default=None)  # At the provider's known prices.
 
     @property
     def task(self) -> Task:
         """What this episode plays."""
-        return Task(self.label, self.tier, self.seed, self.puzzle_id)
+        return Task(self.label, self.tier, self.seed, self.puzzle_id, self.epoch)
+
+
+class Message(Model):
+    """One entry of an episode's transcript."""
+
+    __tablename__ = "messages"
+    __table_args__ = (Index("ix_messages_episode", "evaluation_id", "position"),)
+    id: Mapped[Id]
+    evaluation_id: Mapped[int] = mapped_column(ForeignKey("evaluations.id", ondelete="CASCADE"))
+    position: Mapped[int]
+    data: Mapped[Json]
 
 
 class AuditEntry(Model):

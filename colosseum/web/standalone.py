@@ -4,8 +4,8 @@ from jinja2 import Environment, FileSystemLoader
 from markupsafe import Markup
 
 from colosseum.evals import publishing
-from colosseum.evals.results import Results
 from colosseum.resources import resource
+from colosseum.services.evaluations.results import Results
 from colosseum.services.play.replays import Replay
 from colosseum.text import printable
 from colosseum.web import jinja

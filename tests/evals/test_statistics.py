@@ -7,9 +7,9 @@ the map's tier plus noise of its own. Run with `-s` to see the rates.
 import numpy as np
 import pytest
 
-from colosseum.evals import statistics
 from colosseum.games.registry import GAMES
 from colosseum.games.sokoban.summaries import planning_horizon
+from colosseum.services.evaluations import statistics
 
 TRIALS = 1000
 TIERS = np.repeat(np.arange(1, 7), 20)
@@ -72,7 +72,10 @@ def verdicts(a, b):
     chance = np.random.default_rng(3)
     maps = suites(chance)
     return np.array(
-        [statistics.verdict(each) for each in estimates(a(chance, maps) - b(chance, maps))]
+        [
+            statistics.verdict(*each.interval(-100, 100))
+            for each in estimates(a(chance, maps) - b(chance, maps))
+        ]
     )
 
 

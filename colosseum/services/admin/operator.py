@@ -11,6 +11,7 @@ from colosseum.services.accounts import agents, keys, names
 from colosseum.services.arena import Arena
 from colosseum.services.ranking import standings
 from colosseum.store import audit, evaluations, players, runs, submissions
+from colosseum.store.evaluations import Evaluation
 from colosseum.store.players import Player
 from colosseum.store.submissions import Submission
 
@@ -92,11 +93,11 @@ class Operator:
             submissions.set_status(sql, self.submission(submission_id).id, status)
             self._record(sql, status, f"submission {submission_id}")
 
-    def set_published(self, evaluation_id: int, published: bool) -> None:
+    def set_published(self, evaluation: Evaluation, published: bool) -> None:
         with self.arena.database.write() as sql:
-            evaluations.set_published(sql, evaluation_id, published)
+            evaluations.update(sql, evaluation, published=published)
             action = "published" if published else "unlisted"
-            self._record(sql, action, f"evaluation {evaluation_id}")
+            self._record(sql, action, f"evaluation {evaluation.id}")
 
     def _player(self, sql: Connection, name: str, action: str, detail: str = "") -> Player:
         """Find the player, and record what is being done to them."""

@@ -48,8 +48,9 @@ def find(caller: Caller, run_id: int, offered_token: str | None) -> Replay:
         player, viewer = players.get(sql, run.player_id), keys.holder(sql, caller)
         has_closed = run.day is not None and run.day <= closed
         invited = hmac.compare_digest((offered_token or "").encode(), token(arena, run).encode())
+        evaluation = evaluations.of_player(sql, player.id)
         public = player.status == "active" and (
-            has_closed or evaluations.is_published(sql, player.id)
+            has_closed or bool(evaluation and evaluation.published)
         )
         if not (public or invited or viewer == player):
             if offered_token or (caller.key and viewer is None):

@@ -4,9 +4,14 @@ from typing import NamedTuple
 
 from flask import Blueprint, Response, request
 
+<<<<<<< HEAD
 from colosseum.evals import publishing, results
 from colosseum.games.protocol import Json
+=======
+from colosseum.evals import publishing
+>>>>>>> 4c33aef (Keep evaluations in the services, with labels, epochs and portable files)
 from colosseum.services.accounts import limits
+from colosseum.services.evaluations import results
 from colosseum.services.play import replays
 from colosseum.web import context
 from colosseum.web.evaluations import EvaluationView, public_settings, suite_name

@@ -1,4 +1,4 @@
-"""Look-alike names, key rotation, sizes of notes, and revised write-ups."""
+"""The second schema."""
 
 import disarm
 import sqlalchemy as sa
@@ -13,6 +13,7 @@ def upgrade() -> None:
     _runs()
     _submissions()
     _puzzle_keys()
+    _evaluations()
     op.rename_table("rungs", "buckets")
 
 
@@ -63,3 +64,36 @@ def _puzzle_keys() -> None:
         "UPDATE puzzles SET key = 'practice/artillery-1/0/' || substr(key, 1, length(key) - 10)"
         " WHERE key GLOB 'eval/*/artillery'"
     )
+
+
+def _evaluations() -> None:
+    """Count more of what a turn takes, and give each message of a transcript a row."""
+    op.add_column(
+        "evaluations", sa.Column("origin", sa.String(), nullable=False, server_default="local")
+    )
+    for name, default in dict(
+        epoch="1", unreadable="0", cached_tokens="0", reasoning_tokens="0"
+    ).items():
+        op.add_column(
+            "episodes", sa.Column(name, sa.Integer(), nullable=False, server_default=default)
+        )
+    op.add_column("episodes", sa.Column("cost", sa.Double()))
+    op.create_table(
+        "messages",
+        sa.Column("id", sa.Integer(), primary_key=True),
+        sa.Column(
+            "evaluation_id",
+            sa.Integer(),
+            sa.ForeignKey("evaluations.id", ondelete="CASCADE"),
+            nullable=False,
+        ),
+        sa.Column("position", sa.Integer(), nullable=False),
+        sa.Column("data", sa.String(), nullable=False),
+    )
+    op.create_index("ix_messages_episode", "messages", ["evaluation_id", "position"])
+    op.execute(
+        "INSERT INTO messages (evaluation_id, position, data)"
+        " SELECT evaluation_id, position, value FROM episodes, json_each(transcript)"
+        " ORDER BY evaluation_id, position, key"
+    )
+    op.execute("ALTER TABLE episodes DROP COLUMN transcript")

@@ -21,7 +21,7 @@ class Estimate(NamedTuple):
 
 
 def estimate(samples: Iterable[tuple[int, float]], surprise: float) -> Estimate:
-    """The mean of (stratum, value) samples, with strata weighed equally.
+    """Return the mean of (stratum, value) samples, with strata weighed equally.
 
     A sample says nothing of outcomes too rare to be in it: after twenty failures its variance is
     0, and the truth is not. So the margin also allows for an unseen outcome that differs by
@@ -40,19 +40,18 @@ def estimate(samples: Iterable[tuple[int, float]], surprise: float) -> Estimate:
 
 
 def _student(degrees: int) -> float:
-    """The 97.5% point of Student's t, by the Cornish–Fisher series."""
+    """Return the 97.5% point of Student's t, by the Cornish–Fisher series."""
     terms = (_Z, 2.372271, 2.822499, 2.555850, 1.589534)
     return sum(term / degrees**power for power, term in enumerate(terms))
 
 
-def verdict(difference: Estimate) -> str:
-    if abs(difference.value) <= difference.margin:
-        return "too_close"
-    return "a" if difference.value > 0 else "b"
+def verdict(low: float, high: float) -> str:
+    """Say who is better, from the interval of A's lead over B."""
+    return "a" if low > 0 else "b" if high < 0 else "too_close"
 
 
 def samples_to_settle(difference: Estimate) -> int | None:
-    """About how many would show the observed difference, if it is the true one."""
+    """Estimate how many would show the observed difference, if it is the true one."""
     if abs(difference.value) < 1e-9:
         return None
     gap = abs(difference.value)

@@ -1,0 +1,148 @@
+"""`colosseum compare`."""
+
+import json
+import sys
+import tempfile
+from collections.abc import Iterator, Sequence
+from contextlib import ExitStack, closing, contextmanager
+from itertools import combinations
+from pathlib import Path
+from string import ascii_uppercase as LETTERS
+from typing import TYPE_CHECKING
+
+import click
+
+from colosseum.cli.common import json_option, opened, say, table
+from colosseum.cli.summaries import Json, cost_text, score_text
+
+if TYPE_CHECKING:
+    from colosseum.services.evaluations.results import Results
+
+WORSE, UNFINISHED = 1, 3
+
+
+@click.command()
+@click.argument("names", metavar="A B [MORE]...", nargs=-1)
+@click.option(
+    "--fail-if-worse", is_flag=True, help="Exit with 1 if A is surely worse than another."
+)
+@json_option
+def compare(names: Sequence[str], fail_if_worse: bool, as_json: bool) -> None:
+    """Is A better than B? Each is an id, a label or model for its latest, or an exported file."""
+    from colosseum.services.evaluations import comparison
+
+    if not 2 <= len(names) <= len(LETTERS):
+        raise click.UsageError(f"Give from 2 to {len(LETTERS)} evaluations.")
+    with _reports(names) as reports:
+        pairs = {
+            (a, b): comparison.compare(reports[a], reports[b])
+            for a, b in combinations(range(len(reports)), 2)
+        }
+        sides = [report.headline() | report.usage() for report in reports]
+        settings = comparison.differing_settings(reports)
+    if as_json:
+        many = {"evaluations": sides, "pairs": list(pairs.values()), "differing_settings": settings}
+        click.echo(json.dumps(pairs[0, 1] if len(pairs) == 1 else many))
+    else:
+        _print_sides(names, sides, settings)
+        for (a, b), found in pairs.items():
+            _print_pair(found, {"a": LETTERS[a], "b": LETTERS[b]}, in_full=len(pairs) == 1)
+    if fail_if_worse:
+        _judge([found for (a, _), found in pairs.items() if a == 0])
+
+
+@contextmanager
+def _reports(names: Sequence[str]) -> Iterator[list["Results"]]:
+    """Find each evaluation. Files are read into a scratch arena, and leave nothing behind."""
+    from colosseum.cli.evaluations import read_file
+    from colosseum.config import Settings
+    from colosseum.services.admin.opening import open_arena
+    from colosseum.services.evaluations import results
+
+    with ExitStack() as stack:
+        if files := [name for name in names if _is_file(name)]:
+            folder = Path(stack.enter_context(tempfile.TemporaryDirectory()))
+            scratch = stack.enter_context(closing(open_arena(Settings(data=folder), create=True)))
+        if len(files) < len(names):
+            arena = stack.enter_context(opened())
+        yield [
+            read_file(scratch, Path(name).read_bytes())
+            if name in files
+            else results.find(arena, name)
+            for name in names
+        ]
+
+
+def _is_file(name: str) -> bool:
+    return name.lower().endswith((".jsonl", ".json")) or (
+        not name.isdecimal() and Path(name).is_file()
+    )
+
+
+def _print_sides(
+    names: Sequence[str], sides: list[Json], settings: dict[str, list[object]]
+) -> None:
+    table(
+        ["", "ID", "Player", "Score", "Tokens in", "Tokens out", "Cost", "Seconds"],
+        (
+            (
+                letter,
+                name if _is_file(name) else side["id"],
+                side["title"] + " (self-reported)" * side["self_reported"],
+                score_text(side),
+                *(
+                    side["input_tokens"],
+                    side["output_tokens"],
+                    cost_text(side),
+                    round(side["seconds"]),
+                ),
+            )
+            for letter, name, side in zip(LETTERS, names, sides, strict=False)
+        ),
+    )
+    if settings:
+        rows = ((name, *(str(value)[:60] for value in values)) for name, values in settings.items())
+        table(["Differing setting", *LETTERS[: len(sides)]], rows)
+    if "prompt_version" in settings:
+        say("Their prompt versions differ, so they were not told quite the same.")
+
+
+def _print_pair(found: Json, letters: dict[str, str], in_full: bool) -> None:
+    lead = "{difference:+.1f} (95%: {ci_low:+.1f} to {ci_high:+.1f}) on {maps} maps".format(**found)
+    say(f"{letters['a']} − {letters['b']} = {lead}")
+    if (better := found["verdict"]) != "too_close":
+        say(f"{found[better]['title']} ({letters[better]}) is better.")
+    elif needed := found["maps_to_settle"]:
+        say(f"Too close to call. If this gap is real, about {needed:,} maps would settle it.")
+        _print_commands(found)
+    else:
+        say(
+            "Too close to call"
+            + ("." if any(found["missing"].values()) else ": there is no gap to settle.")
+        )
+    for side, labels in found["missing"].items():
+        if labels:
+            say(
+                f"The interval allows for what {letters[side]} has not finished: {', '.join(labels)}"
+            )
+    if in_full and found["widest"]:
+        rows = ((row["map"], f"{row['a']:.1f}", f"{row['b']:.1f}") for row in found["widest"])
+        table(["Where they differ most", *letters.values()], rows)
+
+
+def _print_commands(found: Json) -> None:
+    """Print how to play that many, which pays only for the new maps."""
+    sides = [found[side] for side in "ab"]
+    if found["maps_option"] and not any(side["self_reported"] for side in sides):
+        for side in sides:
+            say(f"colosseum eval --resume {side['id']} --maps {found['maps_option']}")
+
+
+def _judge(pairs: list[Json]) -> None:
+    """Exit unless A holds up. An unfinished A does not: it could hide a loss."""
+    if any(found["verdict"] == "b" for found in pairs):
+        say("A is worse.", err=True)
+        sys.exit(WORSE)
+    if any(any(found["missing"].values()) for found in pairs):
+        say("Some maps have no result, so A cannot be shown to hold up.", err=True)
+        sys.exit(UNFINISHED)

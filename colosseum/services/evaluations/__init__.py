@@ -1,0 +1,1 @@
+"""Evaluations: their suites, records, scores and comparisons, whoever plays them."""

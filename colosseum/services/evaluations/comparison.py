@@ -1,0 +1,105 @@
+"""Two evaluations, paired on the maps that they share."""
+
+import math
+
+from colosseum.errors import Refusal
+from colosseum.games.protocol import Json
+from colosseum.services.evaluations import statistics
+from colosseum.services.evaluations.plan import MOST_MAPS, PRICES
+from colosseum.services.evaluations.results import Results, mean_score
+from colosseum.store.evaluations import Episode
+
+_WIDEST_SHOWN = 5
+_NOT_SETTINGS = {"model", "bot", "label", "suite_hash", *PRICES}
+
+Pair = tuple[list[Episode], list[Episode]]  # Each side's plays of one map.
+
+
+def compare(a: Results, b: Results) -> Json:
+    """Return A's lead over B, with its interval and a verdict. Refuses different suites."""
+    pairs = _pairs(a, b)
+    ended = [pair for pair in pairs if all(e.score is not None for side in pair for e in side)]
+    if not ended:
+        raise Refusal("nothing_shared", "No map was finished by both. Use `eval --resume` first.")
+    difference, top = _lead(a, ended, 0, 0), a.top_score
+    # The interval holds however the unfinished maps would go, so leaving some out wins nothing.
+    low = _lead(a, pairs, 0, top).interval(-top, top)[0]
+    high = _lead(a, pairs, top, 0).interval(-top, top)[1]
+    verdict = statistics.verdict(low, high)
+    is_open = verdict == "too_close" and len(ended) == len(pairs)
+    needed = statistics.samples_to_settle(difference) if is_open else None
+    return {
+        "a": a.headline() | a.usage(),
+        "b": b.headline() | b.usage(),
+        "difference": round(difference.value, 2),
+        "ci_low": round(low, 2),
+        "ci_high": round(high, 2),
+        "verdict": verdict,
+        "maps": len(ended) * a.exam.maps_each,
+        "maps_to_settle": needed and needed * a.exam.maps_each,
+        "maps_option": needed and _maps_option(pairs, needed),
+        "widest": _widest(ended),
+        "missing": {"a": _missing(a), "b": _missing(b)},
+        "differing_settings": differing_settings([a, b]),
+    }
+
+
+def differing_settings(reports: list[Results]) -> dict[str, list[object]]:
+    """Return each setting on which they differ, with each one's value."""
+    settings = [report.provenance() for report in reports]
+    values = {name: [each[name] for each in settings] for name in settings[0]}
+    return {
+        name: each
+        for name, each in values.items()
+        if name not in _NOT_SETTINGS and any(value != each[0] for value in each)
+    }
+
+
+def _pairs(a: Results, b: Results) -> list[Pair]:
+    same_rules = all(
+        a.provenance()[key] == b.provenance()[key] for key in ("game", "rules_version")
+    )
+    pairs = [(plays, b.by_map[key]) for key, plays in a.by_map.items() if key in b.by_map]
+    if not (same_rules and pairs):
+        raise Refusal(
+            "different_suites",
+            f"These played different suites: {_suite(a)}, and {_suite(b)}."
+            " Run both with the same --game, --suite, --tiers and --seed.",
+        )
+    return pairs
+
+
+def _lead(
+    a: Results, pairs: list[Pair], unplayed_a: float, unplayed_b: float
+) -> statistics.Estimate:
+    return a.estimate(
+        (ours[0].tier, mean_score(ours, unplayed_a) - mean_score(theirs, unplayed_b))
+        for ours, theirs in pairs
+    )
+
+
+def _maps_option(pairs: list[Pair], needed: int) -> int | None:
+    """Return the `--maps` that gives so many in all, if the suite can grow to that."""
+    each = math.ceil(needed / len({ours[0].tier for ours, _ in pairs}))
+    is_pack = pairs[0][0][0].puzzle_id is not None
+    return None if is_pack or each > MOST_MAPS else each
+
+
+def _widest(pairs: list[Pair]) -> list[Json]:
+    rows: list[Json] = [
+        {"map": a[0].label, "a": mean_score(a), "b": mean_score(b)} for a, b in pairs
+    ]
+    rows.sort(key=lambda row: -abs(row["a"] - row["b"]))
+    return [row for row in rows[:_WIDEST_SHOWN] if row["a"] != row["b"]]
+
+
+def _missing(results: Results) -> list[str]:
+    return [results.name_of(episode) for episode in results.episodes if episode.score is None]
+
+
+def _suite(results: Results) -> str:
+    plan = results.plan
+    tiers = f" tiers {','.join(map(str, plan.tiers))}" if plan.tiers else ""
+    return (
+        f"{plan.game} {plan.suite}{tiers} with seed {plan.seed} ({results.evaluation.suite_hash})"
+    )

@@ -1,0 +1,68 @@
+"""What an evaluation was asked to do. Stored with it, and so never holding a key."""
+
+import hashlib
+import json
+from typing import Any
+
+from pydantic import BaseModel, Field
+
+from colosseum.games.registry import DEFAULT_MODE, GAMES
+from colosseum.games.spec import GameSpec
+
+DEFAULT_SEED = "v1"
+MOST_MAPS, MOST_EPOCHS = 5000, 100
+SUITE = {"game", "suite", "seed", "tiers", "maps", "epochs"}  # The fields that choose the maps.
+PRICES = ("input_price", "cached_price", "output_price")  # Each for a million tokens.
+PRIVATE = ("base_url", "extra_body")  # Shown only to the operator.
+
+
+class Plan(BaseModel, frozen=True):
+    game: str = DEFAULT_MODE.game
+    suite: str = "quick"
+    seed: str = DEFAULT_SEED
+    tiers: tuple[int, ...] = ()
+    maps: int | None = Field(default=None, ge=1, le=MOST_MAPS)  # In each tier.
+    epochs: int = Field(default=1, ge=1, le=MOST_EPOCHS)
+    label: str | None = None
+    model: str | None = None
+    bot: str | None = None
+    provider: str | None = None
+    base_url: str | None = None
+    protocol: str = "tools"
+    view: str = "text"
+    system_prompt: str | None = None  # The user's own instructions.
+    reasoning_effort: str | None = None
+    temperature: float | None = None
+    max_tokens: int | None = None
+    extra_body: dict[str, Any] = {}
+    input_price: float | None = None
+    cached_price: float | None = None
+    output_price: float | None = None
+
+    @property
+    def player(self) -> str:
+        return self.label or self.model or f"bot:{self.bot}"
+
+    @property
+    def spec(self) -> GameSpec:
+        return GAMES[self.game]
+
+    @property
+    def setup(self) -> str:
+        """The settings that are not the usual ones, in a few words that anyone may see."""
+        words = {
+            "text protocol": self.protocol == "text",
+            f"{self.view} view": self.view != "text",
+            f"via {self.provider}": self.provider,
+            f"effort {self.reasoning_effort}": self.reasoning_effort,
+            f"temperature {self.temperature or 0:g}": self.temperature is not None,
+            f"{self.max_tokens} tokens": self.max_tokens,
+            f"prompt {_tag(self.system_prompt)}": self.system_prompt,
+            f"options {_tag(self.extra_body)}": self.extra_body,
+        }
+        return ", ".join(word for word, applies in words.items() if applies)
+
+
+def _tag(value: object) -> str:
+    """Return a few characters that tell one value from another, without showing it."""
+    return hashlib.sha256(json.dumps(value, sort_keys=True).encode()).hexdigest()[:4]

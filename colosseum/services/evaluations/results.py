@@ -1,0 +1,215 @@
+"""An evaluation's results, worked out from its stored runs."""
+
+import hmac
+from collections import Counter, defaultdict
+from collections.abc import Callable, Iterable, Iterator
+from dataclasses import dataclass
+from functools import cached_property
+from statistics import fmean
+
+from colosseum.errors import Refusal, quoted
+from colosseum.games.protocol import Json
+from colosseum.games.spec import Exam, Scored
+from colosseum.services.arena import Arena
+from colosseum.services.evaluations import statistics, suites
+from colosseum.services.evaluations.episodes import Journal, plan_of
+from colosseum.services.evaluations.plan import Plan
+from colosseum.services.evaluations.statistics import Estimate
+from colosseum.services.play import plays, replays
+from colosseum.services.play.plays import Play
+from colosseum.store import evaluations, players, runs
+from colosseum.store.evaluations import Episode, Evaluation, Usage
+
+_NAMES: tuple[Callable[[Evaluation], str], ...] = (  # In the order that they are tried.
+    lambda each: str(each.id),
+    lambda each: each.name,
+    lambda each: each.name.removeprefix("bot:"),
+    lambda each: plan_of(each).model or "",
+)
+
+
+@dataclass
+class Results:
+    arena: Arena
+    evaluation: Evaluation
+    plan: Plan
+    episodes: list[Episode]
+
+    @property
+    def exam(self) -> Exam:
+        return self.plan.spec.exam
+
+    @property
+    def top_score(self) -> int:
+        return self.exam.top_score
+
+    @property
+    def title(self) -> str:
+        """Its name, with whatever tells it from another set-up of the same model."""
+        setup = "" if self.plan.label else self.plan.setup
+        return f"{self.evaluation.name} ({setup})" if setup else self.evaluation.name
+
+    @property
+    def path(self) -> str:
+        return f"/eval/{self.evaluation.id}?token={token(self.arena, self.evaluation)}"
+
+    @property
+    def is_complete(self) -> bool:
+        return len(self.scored) == len(self.episodes)
+
+    @cached_property
+    def scored(self) -> dict[int, Episode]:
+        return {each.position: each for each in self.episodes if each.score is not None}
+
+    @cached_property
+    def plays(self) -> dict[int, Play]:
+        """The run of each scored episode that has one."""
+        with self.arena.database.read() as sql:
+            player = players.get(sql, self.evaluation.player_id)
+            found = {position: runs.get(sql, e.run_id) for position, e in self.scored.items()}
+        return {n: plays.load(self.arena, player, run) for n, run in found.items() if run}
+
+    @cached_property
+    def by_map(self) -> dict[str, list[Episode]]:
+        """Each map's episodes, under a key that is the same for that map in any evaluation."""
+        maps = defaultdict(list)
+        for episode in self.episodes:
+            maps[repr((episode.label, suites.identity(self.arena, episode.task)))].append(episode)
+        return dict(maps)
+
+    def name_of(self, episode: Episode) -> str:
+        return episode.label + (f", play {episode.epoch}" if self.plan.epochs > 1 else "")
+
+    def replay_path(self, position: int) -> str | None:
+        if (play := self.plays.get(position)) is None:
+            return None
+        query = "" if self.evaluation.published else f"?token={replays.token(self.arena, play.run)}"
+        return f"/run/{play.run.id}{query}"
+
+    def transcript(self, position: int) -> list[Json]:
+        return Journal(self.arena, self.evaluation.id, position).shown()
+
+    def estimate(self, values: Iterable[tuple[int, float]]) -> Estimate:
+        """Return the mean of one (tier, value) a map: plays of one map are not independent."""
+        return statistics.estimate(values, self.exam.surprise)
+
+    def headline(self) -> Json:
+        """Return the score, of which there is none until every map has one.
+
+        A mean over some maps could be raised by leaving the hard ones out.
+        """
+        figures: list[float | None] = [None] * 3
+        if self.is_complete:
+            estimate = self.estimate((e[0].tier, mean_score(e)) for e in self.by_map.values())
+            figures = [round(x, 2) for x in (estimate.value, *estimate.interval(0, self.top_score))]
+        ended = sum(all(e.score is not None for e in each) for each in self.by_map.values())
+        return {
+            "id": self.evaluation.id,
+            "player": self.evaluation.name,
+            "title": self.title,
+            "self_reported": self.evaluation.origin == "imported",
+            **dict(zip(("score", "ci_low", "ci_high"), figures, strict=True)),
+            "maps": len(self.by_map) * self.exam.maps_each,
+            "scored_maps": ended * self.exam.maps_each,
+            "epochs": self.plan.epochs,
+            "errors": sum(episode.error is not None for episode in self.episodes),
+        }
+
+    def summary(self) -> Json:
+        ended = ((self.scored[position], play) for position, play in self.plays.items())
+        scored = [Scored(episode.tier, episode.score or 0.0, play.state) for episode, play in ended]
+        endings = Counter(episode.ending for episode in self.scored.values())
+        counts = {
+            "plays": len(self.scored) * self.exam.maps_each,
+            "endings": dict(endings.most_common()),
+        }
+        return self.headline() | self.exam.summarise(scored) | counts | self.usage()
+
+    def usage(self) -> Json:
+        """Return the turns, tokens, time and cost of all its episodes."""
+        counted = (name for name in Usage._fields if name != "cost")
+        sums = {name: sum(getattr(each, name) for each in self.episodes) for name in counted}
+        costs = [cost for each in self.episodes if (cost := self.cost_of(each)) is not None]
+        return sums | {
+            "seconds": round(sums["seconds"], 3),
+            "seconds_per_turn": round(sums["seconds"] / sums["turns"], 3)
+            if sums["turns"]
+            else None,
+            "cost": round(sum(costs), 6) if costs else None,
+        }
+
+    def cost_of(self, episode: Episode) -> float | None:
+        """Return an episode's cost at the user's prices, or else at the provider's known ones."""
+        sent, cached, received = (
+            self.plan.input_price,
+            self.plan.cached_price,
+            self.plan.output_price,
+        )
+        if (sent, cached, received) == (None, None, None):
+            return episode.cost
+        cost = (episode.input_tokens - episode.cached_tokens) * (sent or 0)
+        cost += episode.cached_tokens * ((sent or 0) if cached is None else cached)
+        return (cost + episode.output_tokens * (received or 0)) / 1e6
+
+    def provenance(self) -> Json:
+        names = ("suite_hash", "prompt_version", "rules_version")
+        return {name: getattr(self.evaluation, name) for name in names} | self.plan.model_dump()
+
+
+def mean_score(plays_of_a_map: Iterable[Episode], unplayed: float = 0.0) -> float:
+    return fmean(unplayed if each.score is None else each.score for each in plays_of_a_map)
+
+
+def of(arena: Arena, evaluation: Evaluation) -> Results:
+    with arena.database.read() as sql:
+        episodes = evaluations.episodes(sql, evaluation.id)
+    return Results(arena, evaluation, plan_of(evaluation), episodes)
+
+
+def find(arena: Arena, id_or_name: str) -> Results:
+    """Return the evaluation of that id, or the latest of that label, model or bot; or refuse."""
+    text = id_or_name.strip().casefold()
+    with arena.database.read() as sql:
+        newest_first = evaluations.every(sql)[::-1]
+    for name_of in _NAMES:
+        if found := next((each for each in newest_first if name_of(each).casefold() == text), None):
+            return of(arena, found)
+    message = f"There is no evaluation {quoted(id_or_name)}. `colosseum evals list` shows them."
+    raise Refusal("unknown_evaluation", message, 404)
+
+
+def open_report(arena: Arena, evaluation_id: int, offered_token: str | None) -> Results:
+    """Return a published report, or the one that the token is for. Others look like none at all."""
+    with arena.database.read() as sql:
+        found = evaluations.get(sql, evaluation_id)
+    if found is None or not (
+        found.published
+        or hmac.compare_digest((offered_token or "").encode(), token(arena, found).encode())
+    ):
+        raise Refusal("unknown_evaluation", "There is no published report at this address.", 404)
+    return of(arena, found)
+
+
+def published(arena: Arena) -> list[list[Results]]:
+    """Return the published evaluations by suite, since only scores on the same maps compare."""
+    with arena.database.read() as sql:
+        listed = [each for each in evaluations.every(sql) if each.published]
+    by_suite: dict[str, list[Results]] = {}
+    for evaluation in listed:
+        by_suite.setdefault(evaluation.suite_hash, []).append(of(arena, evaluation))
+    return list(by_suite.values())
+
+
+def problems(arena: Arena) -> Iterator[str]:
+    """Yield the scores that do not follow from their runs."""
+    with arena.database.read() as sql:
+        every = evaluations.every(sql)
+    for report in (of(arena, evaluation) for evaluation in every):
+        for position, episode in report.scored.items():
+            play = report.plays.get(position)
+            if play is None or episode.score != play.puzzle.game.points(play.state):
+                yield f"evaluation {report.evaluation.id}, {episode.label}: its score is wrong"
+
+
+def token(arena: Arena, evaluation: Evaluation) -> str:
+    return arena.sign("report", f"{evaluation.id}/{evaluation.created_at}")
