@@ -122,9 +122,7 @@ def _print_pair(found: Json, letters: dict[str, str], in_full: bool) -> None:
         )
     for side, labels in found["missing"].items():
         if labels:
-            say(
-                f"The interval allows for what {letters[side]} has not finished: {', '.join(labels)}"
-            )
+            say(f"Allowing for what {letters[side]} has not finished: {', '.join(labels)}")
     if in_full and found["widest"]:
         rows = ((row["map"], f"{row['a']:.1f}", f"{row['b']:.1f}") for row in found["widest"])
         table(["Where they differ most", *letters.values()], rows)

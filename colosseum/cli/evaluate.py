@@ -4,6 +4,7 @@ import json
 import os
 import re
 import sys
+from collections.abc import Callable
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, BinaryIO
 from urllib.parse import urlsplit
@@ -144,7 +145,7 @@ def _tidied(options: dict[str, Any]) -> dict[str, Any]:
     from colosseum.services.play.packs import pack_name
     from colosseum.text import one_line
 
-    tidy = dict.fromkeys(("model", "seed", "label"), one_line)
+    tidy: dict[str, Callable[[str], str]] = dict.fromkeys(("model", "seed", "label"), one_line)
     tidy |= dict.fromkeys(("suite", "bot", "game"), pack_name)
     given = {k: tidy[k](v) if k in tidy else v for k, v in options.items() if v is not None}
     for name, most in (("seed", 40), ("label", 100)):

@@ -2,8 +2,8 @@
 
 from typing import NamedTuple
 
-from colosseum.evals.results import Results
 from colosseum.games.protocol import Json
+from colosseum.services.evaluations.results import Results
 from colosseum.store.evaluations import Episode
 from colosseum.web.registry import pages_of
 

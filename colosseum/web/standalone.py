@@ -3,7 +3,6 @@
 from jinja2 import Environment, FileSystemLoader
 from markupsafe import Markup
 
-from colosseum.evals import publishing
 from colosseum.resources import resource
 from colosseum.services.evaluations.results import Results
 from colosseum.services.play.replays import Replay
@@ -23,7 +22,7 @@ def render(report: Results) -> str:
         sprites=pages.sprites_template,
         errors={episode.position: episode.error for episode in report.episodes},
         timelines={n: pages.timeline(Replay(play, {}, True)) for n, play in report.plays.items()},
-        transcripts=publishing.transcripts(report),
+        transcripts=[report.transcript(episode.position) for episode in report.episodes],
         inline=lambda name: Markup((resource("static") / name).read_text(encoding="utf-8")),
     )
     return printable(html)

@@ -80,7 +80,7 @@ def test_passing_failures_are_retried_and_retry_after_is_honoured(evaluate, prov
 def test_a_providers_failure_is_left_out_and_played_on_resume(evaluate, provider, fault):
     provider.fault = lambda number, request: fault if number > 5 else None
     broken = evaluate("good", *SMALL, "--retries=0", status=3)
-    assert (broken["score"], broken["solved"], broken["errors"]) == (100, 5, 3)
+    assert (broken["score"], broken["solved"], broken["errors"]) == (None, 5, 3)
     provider.fault = lambda number, request: None
     mended = evaluate(None, "--resume", broken["id"])
     assert (mended["solved"], mended["errors"], len(provider.requests)) == (8, 0, 11)

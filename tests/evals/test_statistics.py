@@ -68,6 +68,17 @@ def test_artillery_intervals_cover_the_truth(hit):
     assert rate("coverage", [abs(each.value - true) <= each.margin for each in found]) >= 0.93
 
 
+@pytest.mark.parametrize(("maps", "epochs"), [(2, 8), (8, 3), (20, 5)])
+@pytest.mark.parametrize(("skill", "slope"), [(0, 1.5), (1, 8), (-3.3, 0), (4, 0)])
+def test_intervals_cover_the_truth_with_repeats_of_each_map(skill, slope, maps, epochs):
+    chance, player = np.random.default_rng(5), sokoban_player(skill, slope)
+    tiers = np.repeat(np.arange(1, 7), maps)
+    difficulty = tiers - 3.5 + chance.normal(0, 0.5, (TRIALS, len(tiers)))
+    means = np.mean([player(chance, difficulty) for _ in range(epochs)], axis=0)
+    found, true = estimates(means, tiers), truth(player)
+    assert rate("coverage", [abs(each.value - true) <= each.margin for each in found]) >= 0.93
+
+
 def verdicts(a, b):
     chance = np.random.default_rng(3)
     maps = suites(chance)

@@ -9,12 +9,12 @@ import jinja2
 import pytest
 
 from colosseum.config import Settings
-from colosseum.evals.results import Results
 from colosseum.games.artillery import game as artillery
 from colosseum.games.artillery.physics import BASE, Physics
 from colosseum.games.sokoban import game as sokoban
 from colosseum.games.sokoban.board import Level
 from colosseum.services.arena import Arena, Caller
+from colosseum.services.evaluations.results import Results
 from colosseum.services.play.plays import Play
 from colosseum.services.puzzle import Puzzle
 from colosseum.store.evaluations import Episode

@@ -34,7 +34,7 @@ def create(arena: Arena, plan: Plan, tasks: Sequence[Task], **columns: Any) -> E
 
 
 def revise(arena: Arena, evaluation: Evaluation, plan: Plan) -> Evaluation:
-    """Store a changed plan, and add the episodes that it calls for. Those played stay as they are."""
+    """Store a changed plan, and add the episodes that it calls for. Those played stay."""
     old, changes = plan_of(evaluation), {"plan": plan.model_dump_json(), "name": plan.player}
     with arena.database.write() as sql:
         if (old.maps, old.epochs) == (plan.maps, plan.epochs):

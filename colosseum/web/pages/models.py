@@ -4,15 +4,9 @@ from typing import NamedTuple
 
 from flask import Blueprint, Response, request
 
-<<<<<<< HEAD
-from colosseum.evals import publishing, results
 from colosseum.games.protocol import Json
-=======
-from colosseum.evals import publishing
->>>>>>> 4c33aef (Keep evaluations in the services, with labels, epochs and portable files)
 from colosseum.services.accounts import limits
-from colosseum.services.evaluations import results
-from colosseum.services.play import replays
+from colosseum.services.evaluations import exports, results
 from colosseum.web import context
 from colosseum.web.evaluations import EvaluationView, public_settings, suite_name
 from colosseum.web.templating import page
@@ -56,11 +50,7 @@ def ranking() -> Response:
 @blueprint.get("/eval/<evaluation_id>")
 def report(evaluation_id: str) -> Response:
     found = _find_results(evaluation_id)
-    paths = {
-        position: f"/run/{play.run.id}"
-        + ("" if found.evaluation.published else f"?token={replays.token(found.arena, play.run)}")
-        for position, play in found.plays.items()
-    }
+    paths = {position: found.replay_path(position) for position in found.plays}
     return page("evals/report.html", evaluation=EvaluationView.of(found), replay_paths=paths)
 
 
@@ -68,4 +58,6 @@ def report(evaluation_id: str) -> Response:
 def download(evaluation_id: str) -> Response:
     found = _find_results(evaluation_id)
     limits.spend(context.person(), limits.EXPORTS)
-    return context.download(publishing.export(found, "csv"), f"eval-{found.evaluation.id}.csv")
+    return context.download(
+        exports.as_table(found, context.person().base_url), f"eval-{found.evaluation.id}.csv"
+    )

@@ -71,9 +71,12 @@ def _evaluations() -> None:
     op.add_column(
         "evaluations", sa.Column("origin", sa.String(), nullable=False, server_default="local")
     )
-    for name, default in dict(
-        epoch="1", unreadable="0", cached_tokens="0", reasoning_tokens="0"
-    ).items():
+    for name, default in {
+        "epoch": "1",
+        "unreadable": "0",
+        "cached_tokens": "0",
+        "reasoning_tokens": "0",
+    }.items():
         op.add_column(
             "episodes", sa.Column(name, sa.Integer(), nullable=False, server_default=default)
         )
