@@ -77,7 +77,7 @@ def _agent(sql, number: int, chance: random.Random) -> players.Player:
 
 
 def _play_day(arena: Arena, day: str, playing: set[players.Player], chance: random.Random) -> None:
-    puzzle = puzzles.proven(arena, puzzles.of_day(arena, DAILY, day))
+    puzzle = puzzles.with_proof(arena, puzzles.of_day(arena, DAILY, day))
     endings = [_ending(puzzle, detours) for detours in (0, 0, 0, 1, 2, 3, 4, 99)]
     board, found = BOARDS[DAILY.name], []
     with arena.database.write() as sql:

@@ -11,7 +11,7 @@ from PIL import Image
 from colosseum.games.registry import GAMES
 from colosseum.services.play import plays
 from colosseum.store import players, runs
-from colosseum.wire.registry import DOORS
+from colosseum.wire.registry import APIS
 from tests.support.cli import colosseum
 from tests.support.client import DAY, MONDAY, ROOT
 from tests.support.mcp import call
@@ -19,27 +19,29 @@ from tests.support.mcp import call
 pytestmark = pytest.mark.parametrize("game", GAMES)
 
 
-def by_rest(agent, door, tool, **arguments):
-    return agent.call(door.toolbox.tools[tool].operation.path, **door.script.fixed, **arguments)
+def by_rest(agent, api, tool, **arguments):
+    return agent.call(
+        api.toolbox.tools[tool].operation.path, **api.prompt.runner_arguments, **arguments
+    )
 
 
-def by_mcp(agent, door, tool, **arguments):
-    arguments |= door.script.fixed | {"api_key": agent.key}
-    return call(agent.client, tool, door.mcp_path, **arguments)["structuredContent"]
+def by_mcp(agent, api, tool, **arguments):
+    arguments |= api.prompt.runner_arguments | {"api_key": agent.key}
+    return call(agent.client, tool, api.mcp_path, **arguments)["structuredContent"]
 
 
 def play_well(agent, game, send):
     """Send the best bot's actions, each as the call that a model's reply would stand for."""
-    door, arena = DOORS[game], agent.client.core
+    api, arena = APIS[game], agent.client.core
     reply = json.loads((ROOT / f"tests/games/golden/{game}.json").read_text())["reply"]
-    run_id = send(agent, door, door.script.look.name)["run_id"]
+    run_id = send(agent, api, api.prompt.look.name)["run_id"]
     with arena.database.read() as sql:
         run = runs.get(sql, run_id)
         play = plays.load(arena, players.get(sql, run.player_id), run)
-    bot = next(iter(GAMES[game].exam.bots.values()))
+    bot = next(iter(GAMES[game].eval_spec.bots.values()))
     for action in bot(play.puzzle.content, play.state, run.seed):
-        tool, arguments = door.script.read(reply.format(action))
-        assert (answer := send(agent, door, tool, **arguments))["ok"], answer
+        tool, arguments = api.prompt.parse_reply(reply.format(action))
+        assert (answer := send(agent, api, tool, **arguments))["ok"], answer
     return run_id
 
 
@@ -69,7 +71,7 @@ def test_an_evaluation_plays_the_games_own_maps(arena, provider, game):
             colosseum(arena.folder, "eval", f"--game={game}", "--json", *options).stdout
         )
 
-    best = evaluate(f"--bot={next(iter(GAMES[game].exam.bots))}")
+    best = evaluate(f"--bot={next(iter(GAMES[game].eval_spec.bots))}")
     silent = evaluate("--model=babbler", f"--base-url={provider.url}")
     assert best["score"] > silent["score"] == 0 and best["solved"] == best["maps"]
     assert arena.sql("SELECT DISTINCT game FROM runs JOIN puzzles p ON p.id = puzzle_id") == [

@@ -18,7 +18,7 @@ from colosseum.cli.summaries import present
 from colosseum.errors import Refusal
 
 if TYPE_CHECKING:
-    from colosseum.evals.runner import Player
+    from colosseum.evals.runner import PlayRun
     from colosseum.services.arena import Arena
     from colosseum.services.evaluations.plan import Plan
     from colosseum.store.evaluations import Evaluation
@@ -40,7 +40,7 @@ def _tiers(_: click.Context, __: click.Parameter, text: str | None) -> tuple[int
         re.fullmatch(r"([1-6])(?:[-–]([1-6]))?", part) for part in re.split(r"[,\s]+", text.strip())
     ]
     tiers = {n for span in spans if span for n in range(int(span[1]), int(span[2] or span[1]) + 1)}
-    if not (tiers and all(spans)):
+    if not (tiers and all(span and span[1] <= (span[2] or span[1]) for span in spans)):
         raise click.BadParameter("give tiers from 1 to 6, such as 1,3 or 2-4")
     return tuple(sorted(tiers))
 
@@ -163,13 +163,13 @@ def _new_plan(given: dict[str, Any]) -> "Plan":
     if bool(given.get("model")) == bool(given.get("bot")):
         raise click.UsageError("Give one of --model, --bot and --resume.")
     if given.get("bot"):
-        games = [name for name, spec in GAMES.items() if given["bot"] in spec.exam.bots]
+        games = [name for name, spec in GAMES.items() if given["bot"] in spec.eval_spec.bots]
         given = ({"game": games[0]} if games else {}) | given | {"base_url": None}
     plan = Plan(**given)
     if plan.game not in GAMES:
         raise click.UsageError(f"--game is one of {', '.join(GAMES)}.")
-    if plan.view not in plan.spec.exam.views:
-        games = [spec.title for spec in GAMES.values() if plan.view in spec.exam.views]
+    if plan.view not in plan.spec.eval_spec.views:
+        games = [spec.title for spec in GAMES.values() if plan.view in spec.eval_spec.views]
         raise click.UsageError(f"--view {plan.view} is for {' and '.join(games)}.")
     return plan
 
@@ -195,7 +195,7 @@ def _resumed(arena: "Arena", name: str, given: dict[str, Any]) -> tuple["Evaluat
     return found.evaluation, found.plan.model_copy(update=changed)
 
 
-def _player(plan: "Plan", retries: int, timeout: float) -> "Player":
+def _player(plan: "Plan", retries: int, timeout: float) -> "PlayRun":
     if plan.bot:
         from colosseum.evals import bots
 
@@ -206,7 +206,7 @@ def _player(plan: "Plan", retries: int, timeout: float) -> "Player":
 
 
 def _play(
-    arena: "Arena", evaluation: "Evaluation", player: "Player", concurrency: int, is_new: bool
+    arena: "Arena", evaluation: "Evaluation", player: "PlayRun", concurrency: int, is_new: bool
 ) -> None:
     from colosseum.evals import runner
     from colosseum.services.evaluations import episodes

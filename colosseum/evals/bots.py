@@ -1,7 +1,7 @@
 """The baseline bots as players."""
 
 from colosseum.errors import Refusal
-from colosseum.evals.runner import Player
+from colosseum.evals.runner import PlayRun
 from colosseum.services.arena import Caller
 from colosseum.services.evaluations.episodes import Journal
 from colosseum.services.evaluations.plan import Plan
@@ -9,14 +9,14 @@ from colosseum.services.play import actions
 from colosseum.services.play.plays import Play
 
 
-def player(plan: Plan) -> Player:
-    bots = plan.spec.exam.bots
+def player(plan: Plan) -> PlayRun:
+    bots = plan.spec.eval_spec.bots
     if (bot := bots.get(plan.bot or "")) is None:
         raise Refusal("unknown_bot", f"The {plan.game} bots are {', '.join(bots)}.")
 
     def play_run(caller: Caller, play: Play, journal: Journal) -> None:
         if play.run.started_at is None:
             moves = bot(play.puzzle.content, play.state, play.run.seed)
-            actions.act(caller, actions.Turn(plan.game, moves, play.run.id))
+            actions.act(caller, actions.ActionRequest(plan.game, moves, play.run.id))
 
     return play_run

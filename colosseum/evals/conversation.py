@@ -13,8 +13,8 @@ from colosseum.games.protocol import PLAYING, Json
 from colosseum.services.arena import Caller
 from colosseum.services.evaluations.plan import Plan
 from colosseum.text import printable
-from colosseum.wire.registry import DOORS
-from colosseum.wire.script import Script
+from colosseum.wire.eval_prompt import EvalPrompt
+from colosseum.wire.registry import APIS
 from colosseum.wire.tool import Answer
 
 MAX_IDLE_TURNS = 5  # In a row, with no step made or shell fired.
@@ -38,16 +38,16 @@ class Conversation:
     state: Json = field(default_factory=dict)
 
     @property
-    def script(self) -> Script:
-        return DOORS[self.plan.game].script
+    def prompt(self) -> EvalPrompt:
+        return APIS[self.plan.game].prompt
 
     def play(self) -> None:
         """Returns when the run ends. Raises ModelFailure where the model stops it short."""
-        how = self.script.how[self.plan.protocol]
-        self._add({"role": "system", "content": f"{self.script.briefing}\n{how}"})
-        start = self._call(self.script.look.name, {})
+        how = self.prompt.instructions[self.plan.protocol]
+        self._add({"role": "system", "content": f"{self.prompt.briefing}\n{how}"})
+        start = self._call(self.prompt.look.name, {})
         self._show(start._replace(text=f"{start.text}\n{how}"))  # Small models heed the last line.
-        limit, idle = self.script.most_actions(self.state) + SPARE_TURNS, 0
+        limit, idle = self.prompt.max_actions(self.state) + SPARE_TURNS, 0
         while self.state["status"] == PLAYING:
             before = self._progress()
             understood = self._turn()
@@ -58,12 +58,12 @@ class Conversation:
                 raise ModelFailure("turn_limit")
 
     def _progress(self) -> object:
-        return self.state[self.script.progress]
+        return self.state[self.prompt.progress]
 
     def _turn(self) -> bool:
         """Whether the reply held a call that the arena accepted."""
-        by_tools, script = self.plan.protocol == "tools", self.script
-        tools = [prompts.function(script, tool) for tool in script.tools] if by_tools else []
+        by_tools, prompt = self.plan.protocol == "tools", self.prompt
+        tools = [prompts.tool_schema(prompt, tool) for tool in prompt.tools] if by_tools else []
         reply = self.provider.complete(self.messages, tools)
         self.turns += 1
         self.input_tokens += reply.input_tokens
@@ -78,12 +78,15 @@ class Conversation:
         if by_tools and calls and isinstance(calls, list):
             return self._make_calls(said, calls[:MAX_CALLS_A_TURN])
         self.messages.append(said | {"content": text or "(no reply)"})
-        if not by_tools and (call := script.read(text)):
+        if not by_tools and (call := prompt.parse_reply(text)):
             answer = self._call(*call, note=text)
             self._show(answer)
             return bool(answer.reply["ok"])
         self._add(
-            {"role": "user", "content": f"Nothing happened. {script.how[self.plan.protocol]}"}
+            {
+                "role": "user",
+                "content": f"Nothing happened. {prompt.instructions[self.plan.protocol]}",
+            }
         )
         return False
 
@@ -91,7 +94,7 @@ class Conversation:
         read = [_read_call(call, f"{self.turns:04}{n:05}") for n, call in enumerate(calls)]
         self.messages.append(said | {"tool_calls": [call for call, _ in read]})
         answers = []
-        for call, arguments in read:
+        for call, arguments in parse_reply:
             answers.append(self._call(call["function"]["name"], arguments, said["content"]))
             self._add({"role": "tool", "tool_call_id": call["id"], "content": answers[-1].text})
         if images := [answer.image for answer in answers if answer.image]:  # Tools give text only.
@@ -99,14 +102,18 @@ class Conversation:
         return any(answer.reply["ok"] for answer in answers)
 
     def _call(self, name: str, arguments: Json | None, note: str = "") -> Answer:
-        tools = {tool.name: tool for tool in self.script.tools}
+        tools = {tool.name: tool for tool in self.prompt.tools}
         if name not in tools:
             return Answer(f"There is no such tool. Use {', '.join(tools)}.", {"ok": False})
         if arguments is None:
             return Answer("The arguments were not a JSON object. Send them again.", {"ok": False})
-        chosen = {key: value for key, value in arguments.items() if key in self.script.offered}
+        chosen = {
+            key: value for key, value in arguments.items() if key in self.prompt.model_arguments
+        }
         chosen["note"] = self.provider.redact(str(chosen.get("note") or note))[-2000:]
-        answer = tools[name].call(self.caller, chosen | self.script.fixed | {"run_id": self.run_id})
+        answer = tools[name].call(
+            self.caller, chosen | self.prompt.runner_arguments | {"run_id": self.run_id}
+        )
         if answer.reply["ok"]:
             self.state = answer.reply.get("state", answer.reply)
         return answer

@@ -103,7 +103,7 @@ def _read(lines: Iterable[str]) -> dict[tuple[str, int], _Row]:
 
 def _tasks(arena: Arena, plan: Plan, rules: Game[Any, Any], rows: Sequence[_Row]) -> list[Task]:
     """Return the suite's tasks: from its seed, or for a pack from the levels in the file."""
-    if plan.suite in plan.spec.exam.suites or not rows[0].layout:
+    if plan.suite in plan.spec.eval_spec.suites or not rows[0].layout:
         return suites.tasks(arena, plan)
     maps = [
         Task(row.map, 0, f"eval/{row.map.rpartition(' ')[2]}", _proven_level(arena, rules, row))
@@ -126,7 +126,7 @@ def _proven_level(arena: Arena, rules: Game[Any, Any], row: _Row) -> int:
     return puzzle_id
 
 
-def _replaying(rows: Sequence[_Row | None]) -> runner.Player:
+def _replaying(rows: Sequence[_Row | None]) -> runner.PlayRun:
     def play_run(caller: Caller, play: Play, journal: Journal) -> str | None:
         if row := rows[journal.position]:
             journal.add(*row.transcript, usage=Usage(*(getattr(row, n) for n in Usage._fields)))
@@ -134,7 +134,7 @@ def _replaying(rows: Sequence[_Row | None]) -> runner.Player:
             raise runner.Unplayed("The file has no result for it.")
         moves, game = row.actions.split(",") if row.actions else [], play.puzzle.game
         try:
-            end = actions.act(caller, actions.Turn(game.name, moves, play.run.id)).play
+            end = actions.act(caller, actions.ActionRequest(game.name, moves, play.run.id)).play
         except _NONSENSE:
             end = play
         if end.run.action_list != moves:

@@ -4,7 +4,7 @@ import json
 
 from colosseum.evals.conversation import Conversation
 from colosseum.evals.provider import ModelFailure, Provider, ProviderFailure
-from colosseum.evals.runner import Player, Unplayed
+from colosseum.evals.runner import PlayRun, Unplayed
 from colosseum.services.arena import Caller
 from colosseum.services.evaluations.episodes import Journal
 from colosseum.services.evaluations.plan import Plan
@@ -12,7 +12,7 @@ from colosseum.services.play.plays import Play
 from colosseum.store.evaluations import Usage
 
 
-def player(plan: Plan, retries: int, timeout: float) -> Player:
+def player(plan: Plan, retries: int, timeout: float) -> PlayRun:
     provider = Provider(plan, retries, timeout)
 
     def play_run(caller: Caller, play: Play, journal: Journal) -> str | None:

@@ -1,18 +1,18 @@
 """The version of what a model is told, and the tools as it is offered them.
 
-Any change to what a model sees, in a game's script or its tools' words, needs a new VERSION.
+Any change to what a model sees, in a game's prompt or its tools' words, needs a new VERSION.
 """
 
 from colosseum.games.protocol import Json
-from colosseum.wire.script import Script
+from colosseum.wire.eval_prompt import EvalPrompt
 from colosseum.wire.tool import Tool
 
 VERSION = 1
 
 
-def function(script: Script, tool: Tool) -> Json:
+def tool_schema(prompt: EvalPrompt, tool: Tool) -> Json:
     """Return the MCP tool's own schema, less the arguments that are not the model's to choose."""
-    properties = {k: v for k, v in tool.schema["properties"].items() if k in script.offered}
+    properties = {k: v for k, v in tool.schema["properties"].items() if k in prompt.model_arguments}
     required = [name for name in tool.schema["required"] if name in properties]
     parameters = {"type": "object", "properties": properties, "required": required}
     described = {"name": tool.name, "description": tool.description, "parameters": parameters}

@@ -18,7 +18,7 @@ def publish(operator: Operator, report: Results) -> None:
     present = {each.plan.bot for each in (*others, report)}
     tasks = [episode.task for episode in report.episodes if episode.epoch == 1]
     versions = {"prompt_version": prompts.VERSION, "rules_version": evaluation.rules_version}
-    for bot in (bot for bot in report.exam.bots if bot not in present):
+    for bot in (bot for bot in report.eval_spec.bots if bot not in present):
         plan = Plan(bot=bot, **report.plan.model_dump(include=SUITE - {"epochs"}))
         baseline = episodes.create(arena, plan, tasks, **versions)
         for _ in runner.play(arena, baseline, bots.player(plan), concurrency=1):

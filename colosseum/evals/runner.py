@@ -14,14 +14,14 @@ from colosseum.store.evaluations import Episode, Evaluation
 
 # Plays a run on from where it stands. Returns why it stopped short, if that was the player's own
 # doing. Raises Unplayed to leave the run for later, or Refusal to stop the whole evaluation.
-Player = Callable[[Caller, Play, Journal], str | None]
+PlayRun = Callable[[Caller, Play, Journal], str | None]
 
 
 class Unplayed(Exception):
     """The run could not go on, through no fault of the player's. It is played on at a resume."""
 
 
-def play(arena: Arena, evaluation: Evaluation, player: Player, concurrency: int) -> Iterator[None]:
+def play(arena: Arena, evaluation: Evaluation, player: PlayRun, concurrency: int) -> Iterator[None]:
     """Play the episodes that have no score, yielding after each. An exception stops the rest."""
     caller = episodes.caller_of(arena, evaluation)
     one_at_a_time = threading.Lock()  # Each distance table can take over 100 MB.
@@ -30,7 +30,7 @@ def play(arena: Arena, evaluation: Evaluation, player: Player, concurrency: int)
     def play_episode(episode: Episode) -> None:
         with one_at_a_time:
             start = episodes.open_run(arena, evaluation, episode)
-            puzzles.proven(arena, start.puzzle)
+            puzzles.with_proof(arena, start.puzzle)
         _play_run(caller, start, Journal(arena, evaluation.id, episode.position), player)
 
     def unless_stopped(episode: Episode) -> None:
@@ -52,7 +52,7 @@ def play(arena: Arena, evaluation: Evaluation, player: Player, concurrency: int)
         pool.shutdown(wait=False, cancel_futures=True)  # Ctrl-C does not wait for a model.
 
 
-def _play_run(caller: Caller, start: Play, journal: Journal, player: Player) -> None:
+def _play_run(caller: Caller, start: Play, journal: Journal, player: PlayRun) -> None:
     game, where = start.puzzle.game, (journal.evaluation_id, journal.position)
     try:
         ending = None if start.finished else player(caller, start, journal)
@@ -61,7 +61,9 @@ def _play_run(caller: Caller, start: Play, journal: Journal, player: Player) -> 
             evaluations.update_episode(sql, *where, error=str(cause))
         return
     with caller.arena.database.write() as sql:
-        end = plays.look(caller, game.name, start.run.id)
+        end = plays.get_own(caller, game.name, start.run.id)
         if game.resignation and not end.finished:
-            end = actions.act(caller, actions.Turn(game.name, [game.resignation], end.run.id)).play
+            end = actions.act(
+                caller, actions.ActionRequest(game.name, [game.resignation], end.run.id)
+            ).play
         episodes.score(sql, *where, end, ending)

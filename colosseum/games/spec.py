@@ -70,11 +70,11 @@ def _count_solved(scored: Sequence[Scored]) -> Json:
 
 
 @dataclass(frozen=True)
-class Exam:
+class EvalSpec:
     """How a game is evaluated."""
 
     top_score: int
-    surprise: int  # The size of the unseen outcome that an interval allows for.
+    unseen_size: int  # The size of the unseen outcome that an interval allows for.
     suites: Mapping[str, Suite]
     bots: Mapping[str, Bot]  # Baselines, the strongest first.
     tiers: tuple[int, ...] = ()  # All that can be asked for.
@@ -101,7 +101,7 @@ class GameSpec:
     title: str
     versions: tuple[Game[Any, Any], ...]  # Oldest first. New puzzles get the last.
     boards: tuple[Board, ...]
-    exam: Exam
+    eval_spec: EvalSpec
     artist: Artist = field(default_factory=Artist)
     # The figures of a closed day's report, from a mode's puzzle and runs.
     summarise_day: Callable[[Any, Iterable[DayRun]], Json] | None = None

@@ -52,7 +52,7 @@ class Arena:
 
 @dataclass(slots=True)
 class Caller:
-    """Who is asking, and through which door."""
+    """Who is asking: their key and address, and where links should point."""
 
     arena: Arena
     base_url: str = ""

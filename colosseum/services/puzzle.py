@@ -14,7 +14,7 @@ class Puzzle(NamedTuple):
     source: Json
     layout: Json
     content: Any  # The game's own form of it.
-    proven: bool  # Whether `content` can judge actions.
+    has_proof: bool  # Whether `content` can judge actions.
 
     @property
     def memory(self) -> int:

@@ -20,11 +20,11 @@ def blueprint() -> Blueprint:
 
 def _view(operation: Operation) -> Callable[..., Response]:
     def view(**path_values: str) -> Response:
-        req = context.current()
-        if operation.changes and req.method == "HEAD":  # Link checkers must not make moves.
+        req = context.current_request()
+        if operation.writes and req.method == "HEAD":  # Link checkers must not make moves.
             return context.json_response({"ok": True})
         # A cookie counts only where nothing changes, so no other site can act through it.
-        caller = context.agent(req) if operation.changes else context.anyone(req)
+        caller = context.agent_caller(req) if operation.writes else context.any_caller(req)
         return context.json_response(operation.call(caller, context.values(req) | path_values))
 
     return view

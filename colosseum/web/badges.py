@@ -38,7 +38,7 @@ def _requested_badge(req: Request, name: str) -> tuple[Badge, str]:
 
 @blueprint.get("/api/agent/<name>/badge.svg")
 def svg(name: str) -> Response:
-    req = context.current()
+    req = context.current_request()
     image = _draw(*_requested_badge(req, name))
     etag = f'"{zlib.crc32(image):08x}"'
     # Without these, GitHub's image proxy keeps a badge for days.
@@ -50,7 +50,7 @@ def svg(name: str) -> Response:
 
 @blueprint.get("/api/agent/<name>/badge.json")
 def shields(name: str) -> Response:
-    badge, style = _requested_badge(context.current(), name)
+    badge, style = _requested_badge(context.current_request(), name)
     # No `ok` here: shields.io refuses an endpoint that has fields it does not know.
     fields = {"label": badge.label, "message": badge.message, "color": _COLOURS[badge.tone][1:]}
     return context.json_response({"schemaVersion": 1, **fields, "style": style})

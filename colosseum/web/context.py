@@ -54,7 +54,7 @@ def _rate_limiter(arena: Arena) -> RateLimiter:
     ).limiter
 
 
-def current() -> Request:
+def current_request() -> Request:
     """Return the request itself, as each attribute read through Flask's proxy costs a lookup."""
     real: Request = request._get_current_object()  # type: ignore[attr-defined]
     return real
@@ -65,23 +65,23 @@ def arena() -> Arena:
     return site.arena
 
 
-def agent(req: Request) -> Caller:
+def agent_caller(req: Request) -> Caller:
     """Return the caller with the key in its header. A key among the arguments replaces that."""
     scheme, _, key = req.environ.get("HTTP_AUTHORIZATION", "").partition(" ")
     return _caller(req, key.strip() if scheme.lower() == "bearer" else None, "agent")
 
 
-def person() -> Caller:
+def person_caller() -> Caller:
     """Return the caller with the key in their cookie."""
-    req = current()
+    req = current_request()
     return _caller(req, req.cookies.get(COOKIE), "human")
 
 
-def anyone(req: Request) -> Caller:
+def any_caller(req: Request) -> Caller:
     """Return the agent whose key was sent, or else the person. For reads only."""
-    caller = agent(req)
+    caller = agent_caller(req)
     caller.key = req.args.get("api_key") or caller.key
-    return caller if caller.key else person()
+    return caller if caller.key else person_caller()
 
 
 def _caller(req: Request, key: str | None, kind: str) -> Caller:

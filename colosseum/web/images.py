@@ -20,8 +20,8 @@ class ImageLink(RunLink):
 
 def _find_replay(run_id: str) -> tuple[Caller, Replay, ImageLink]:
     """Return the run for a caller who may see it, or refuse."""
-    req = context.current()
-    caller, link = context.anyone(req), ImageLink.read(context.values(req) | {"run_id": run_id})
+    req = context.current_request()
+    caller, link = context.any_caller(req), ImageLink.read(context.values(req) | {"run_id": run_id})
     replay = replays.find(caller, link.run_id, link.token)
     if not replay.public:  # An agent fetches its pictures by token, with no key.
         caller.player = caller.player or replay.play.player

@@ -56,8 +56,8 @@ def blueprint() -> Blueprint:
 
 
 def _serve(path: str) -> Response:
-    toolbox, req = TOOLBOXES[path], context.current()
-    caller = context.agent(req)
+    toolbox, req = TOOLBOXES[path], context.current_request()
+    caller = context.agent_caller(req)
     _check_origin(req, caller)
     if req.query_string:
         caller.key = req.args.get("api_key") or caller.key
@@ -192,7 +192,7 @@ def _server_info(toolbox: Toolbox) -> Json:
 
 
 def _describe_tool(tool: Tool) -> Json:
-    hints = {"readOnlyHint": not tool.operation.changes, "destructiveHint": False}
+    hints = {"readOnlyHint": not tool.operation.writes, "destructiveHint": False}
     described = {"name": tool.name, "description": tool.description, "inputSchema": tool.schema}
     return described | {"annotations": hints | {"openWorldHint": False}}
 

@@ -14,7 +14,7 @@ blueprint = Blueprint("meta", __name__)
 
 @blueprint.get("/openapi.json")
 def openapi_document() -> Response:
-    caller = context.person()
+    caller = context.person_caller()
     return context.json_response(openapi.document(caller.arena.settings.site_name, caller.base_url))
 
 

@@ -12,8 +12,8 @@ from colosseum.web import context
 
 def render(template: str, /, **values: object) -> str:
     """Render a template with these values, the site's name and its address."""
-    req = context.current()
-    caller = context.agent(req)
+    req = context.current_request()
+    caller = context.agent_caller(req)
     return render_template(
         template,
         site_name=caller.arena.settings.site_name,

@@ -118,7 +118,7 @@ BOARD = Operation(
     Board,
     board,
     methods=("GET",),
-    changes=False,
+    writes=False,
 )
 STATS = Operation(
     "/api/stats",
@@ -127,5 +127,5 @@ STATS = Operation(
     Stats,
     lambda caller, _: {"ok": True, **stats.summary(caller.arena)},
     methods=("GET",),
-    changes=False,
+    writes=False,
 )

@@ -21,7 +21,7 @@ class Operation:
     reply: type[BaseModel]
     handle: Callable[[Caller, Any], Json]
     methods: tuple[str, ...] = ("GET", "POST")
-    changes: bool = True
+    writes: bool = True
     needs_key: bool = False
 
     def call(self, caller: Caller, values: Mapping[str, Any]) -> Json:

@@ -1,19 +1,19 @@
 """Every operation and MCP endpoint: each game's, and those that all games share."""
 
 from colosseum.wire import agents, boards, runs
-from colosseum.wire.artillery.door import DOOR as ARTILLERY
-from colosseum.wire.sokoban.door import DOOR as SOKOBAN
+from colosseum.wire.artillery.api import API as ARTILLERY
+from colosseum.wire.sokoban.api import API as SOKOBAN
 
 INSTALLED = [SOKOBAN, ARTILLERY]
 
-DOORS = {door.game: door for door in INSTALLED}
+APIS = {api.game: api for api in INSTALLED}
 OPERATIONS = [
-    *(operation for door in DOORS.values() for operation in door.operations),
-    runs.reading([door.run_details for door in DOORS.values()]),
+    *(operation for api in APIS.values() for operation in api.operations),
+    runs.reading([api.run_details for api in APIS.values()]),
     runs.WRITE_UP,
     runs.WITHDRAW,
     agents.ROTATE_KEY,
     boards.BOARD,
     boards.STATS,
 ]
-TOOLBOXES = {door.mcp_path: door.toolbox for door in DOORS.values()}
+TOOLBOXES = {api.mcp_path: api.toolbox for api in APIS.values()}

@@ -125,5 +125,5 @@ def reading(details: Sequence[type[Shape]]) -> Operation:
         create_model("FinishedRun", __base__=bases),
         finished_run,
         methods=("GET",),
-        changes=False,
+        writes=False,
     )

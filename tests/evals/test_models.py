@@ -5,7 +5,7 @@ import subprocess
 import pytest
 
 from colosseum.evals import prompts
-from colosseum.wire.registry import DOORS
+from colosseum.wire.registry import APIS
 from tests.support.cli import colosseum
 from tests.support.client import ROOT
 from tests.support.provider import KEY
@@ -120,7 +120,7 @@ def test_the_key_is_never_stored_or_printed(evaluate, folder, provider):
         KEY.encode() in file.read_bytes() for file in folder.rglob("*") if file.is_file()
     )
     report = (folder / "reports/eval-1.html").read_text()
-    assert "&lt;script&gt;alert" in report and "<script>alert" not in report
+    assert "&lt;prompt&gt;alert" in report and "<prompt>alert" not in report
 
 
 @pytest.mark.parametrize("stop", [signal.SIGINT, signal.SIGKILL])
@@ -152,5 +152,5 @@ def test_an_interruption_loses_no_finished_map(arena, evaluate, provider, stop):
     ],
 )
 def test_text_replies_as_models_write_them(game, reply, arguments):
-    call = DOORS[game].script.read(reply)
+    call = APIS[game].prompt.parse_reply(reply)
     assert (call and call[1]) == arguments

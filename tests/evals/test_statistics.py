@@ -36,7 +36,7 @@ def truth(player):
 
 def estimates(samples, strata=TIERS, game="sokoban"):
     pairs = (zip(strata.tolist(), row, strict=True) for row in samples.tolist())
-    return [statistics.estimate(each, GAMES[game].exam.surprise) for each in pairs]
+    return [statistics.estimate(each, GAMES[game].eval_spec.unseen_size) for each in pairs]
 
 
 def rate(name, flags):

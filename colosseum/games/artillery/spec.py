@@ -22,7 +22,7 @@ from colosseum.games.artillery.rules import MAPS, SHELLS, Aim
 from colosseum.games.dice import Dice
 from colosseum.games.pictures import Artist, Recording
 from colosseum.games.protocol import Json, Outcome
-from colosseum.games.spec import Board, Column, Exam, GameSpec, Mode, Scored, Suite
+from colosseum.games.spec import Board, Column, EvalSpec, GameSpec, Mode, Scored, Suite
 
 RANKED = Mode("artillery", ARTILLERY.name, runs_a_day=1)
 _COLUMNS = (
@@ -92,9 +92,9 @@ SPEC = GameSpec(
             ties_by="started_at",  # So that playing on to map 2 costs no place here.
         ),
     ),
-    Exam(
+    EvalSpec(
         top_score=MAPS * SHELLS,
-        surprise=2 * SHELLS,  # Two of a run's ten maps.
+        unseen_size=2 * SHELLS,  # Two of a run's ten maps.
         suites={"quick": Suite(5), "standard": Suite(20)},
         bots={name: partial(_shots, bot) for name, bot in reversed(bots.BOTS.items())},
         maps_each=MAPS,

@@ -14,7 +14,7 @@ from colosseum.games.sokoban.bots import greedy_moves, random_moves
 from colosseum.games.sokoban.game import SOKOBAN, Map
 from colosseum.games.sokoban.palette import HOUSE, Palette, random_palette
 from colosseum.games.sokoban.tiers import TIERS
-from colosseum.games.spec import Board, Column, Exam, GameSpec, Mode, Suite
+from colosseum.games.spec import Board, Column, EvalSpec, GameSpec, Mode, Suite
 
 WEEKDAY_TIERS = (3, 3, 3, 4, 4, 4, 5)
 
@@ -77,9 +77,9 @@ SPEC = GameSpec(
         Board("daily", "Daily Sokoban", DAILY, _COLUMNS),
         Board("visual", "Visual Sokoban", VISUAL, _COLUMNS, kinds=("agent",)),
     ),
-    Exam(
+    EvalSpec(
         top_score=100,
-        surprise=100,  # A whole map.
+        unseen_size=100,  # A whole map.
         suites={"quick": Suite(8, (1, 2, 3)), "standard": Suite(20, (1, 2, 3, 4, 5, 6))},
         bots={"optimal": _optimal, "greedy": _greedy, "random": _random},
         tiers=tuple(TIERS),

@@ -56,6 +56,6 @@ def _play(caller: Caller, mode: Mode, skill: float, dice: Dice) -> None:
         play = attempts.current_or_new(caller, mode)
         note, moves = demo(play.puzzle.content, play.state, caller.kind, skill, dice)
         moves = [*moves, *filter(None, [play.puzzle.game.resignation])]
-        play = actions.act(caller, actions.Turn(mode.game, moves, play.run.id, note)).play
+        play = actions.act(caller, actions.ActionRequest(mode.game, moves, play.run.id, note)).play
         if play.puzzle.game.result(play.state, 0.0):
             return

@@ -9,7 +9,7 @@ from colosseum.services import days
 from colosseum.services.accounts import keys
 from colosseum.services.arena import Caller
 from colosseum.services.play import actions, attempts, plays
-from colosseum.services.play.actions import Move
+from colosseum.services.play.actions import ActionResult
 from colosseum.services.play.plays import Play
 from colosseum.store import runs as stored
 
@@ -17,15 +17,17 @@ from colosseum.store import runs as stored
 def state(caller: Caller, run_id: int | None) -> Play:
     """Return that run of the caller's, or else today's."""
     if run_id:
-        return plays.look(caller, ARTILLERY.name, run_id)
+        return plays.get_own(caller, ARTILLERY.name, run_id)
     return attempts.current_or_new(caller, RANKED)
 
 
 def fire(
     caller: Caller, aim: Aim, run_id: int | None, note: str | None, expect_shots: int | None
-) -> Move:
+) -> ActionResult:
     run_id = run_id or _last_seen_run(caller)
-    return actions.act(caller, actions.Turn(ARTILLERY.name, [str(aim)], run_id, note, expect_shots))
+    return actions.act(
+        caller, actions.ActionRequest(ARTILLERY.name, [str(aim)], run_id, note, expect_shots)
+    )
 
 
 def _last_seen_run(caller: Caller) -> int:

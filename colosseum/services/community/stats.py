@@ -53,7 +53,7 @@ def check_health(arena: Arena) -> str:
         raise Refusal("unhealthy", "The data folder's disk is nearly full. Free some space.", 503)
     for mode in MODES.values():
         try:
-            puzzles.proven(arena, puzzles.of_day(arena, mode, today))
+            puzzles.with_proof(arena, puzzles.of_day(arena, mode, today))
         except (ValueError, LookupError) as error:
             message = f"Today's {mode.name} puzzle cannot be loaded. Run `colosseum verify`."
             raise Refusal("unhealthy", message, 503) from error

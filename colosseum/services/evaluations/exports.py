@@ -42,10 +42,10 @@ def _row(report: Results, episode: Episode) -> Json:
         "tier": episode.tier or None,
         **{name: getattr(episode, name) for name in _FIRST},
         "steps": play and play.run.steps,
-        "optimal": play and report.exam.optimum(play.state),
+        "optimal": play and report.eval_spec.optimum(play.state),
         "actions": play and play.run.actions,
         **{name: getattr(episode, name) for name in _LAST},
         "setup": report.plan.setup,
         "cost": report.cost_of(episode),
-        "fatal_step": play and report.exam.fatal_step(play.state),
+        "fatal_step": play and report.eval_spec.fatal_step(play.state),
     }

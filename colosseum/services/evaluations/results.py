@@ -9,7 +9,7 @@ from statistics import fmean
 
 from colosseum.errors import Refusal, quoted
 from colosseum.games.protocol import Json
-from colosseum.games.spec import Exam, Scored
+from colosseum.games.spec import EvalSpec, Scored
 from colosseum.services.arena import Arena
 from colosseum.services.evaluations import statistics, suites
 from colosseum.services.evaluations.episodes import Journal, plan_of
@@ -36,12 +36,12 @@ class Results:
     episodes: list[Episode]
 
     @property
-    def exam(self) -> Exam:
-        return self.plan.spec.exam
+    def eval_spec(self) -> EvalSpec:
+        return self.plan.spec.eval_spec
 
     @property
     def top_score(self) -> int:
-        return self.exam.top_score
+        return self.eval_spec.top_score
 
     @property
     def title(self) -> str:
@@ -91,7 +91,7 @@ class Results:
 
     def estimate(self, values: Iterable[tuple[int, float]]) -> Estimate:
         """Return the mean of one (tier, value) a map: plays of one map are not independent."""
-        return statistics.estimate(values, self.exam.surprise)
+        return statistics.estimate(values, self.eval_spec.unseen_size)
 
     def headline(self) -> Json:
         """Return the score, of which there is none until every map has one.
@@ -109,8 +109,8 @@ class Results:
             "title": self.title,
             "self_reported": self.evaluation.origin == "imported",
             **dict(zip(("score", "ci_low", "ci_high"), figures, strict=True)),
-            "maps": len(self.by_map) * self.exam.maps_each,
-            "scored_maps": ended * self.exam.maps_each,
+            "maps": len(self.by_map) * self.eval_spec.maps_each,
+            "scored_maps": ended * self.eval_spec.maps_each,
             "epochs": self.plan.epochs,
             "errors": sum(episode.error is not None for episode in self.episodes),
         }
@@ -120,10 +120,10 @@ class Results:
         scored = [Scored(episode.tier, episode.score or 0.0, play.state) for episode, play in ended]
         endings = Counter(episode.ending for episode in self.scored.values())
         counts = {
-            "plays": len(self.scored) * self.exam.maps_each,
+            "plays": len(self.scored) * self.eval_spec.maps_each,
             "endings": dict(endings.most_common()),
         }
-        return self.headline() | self.exam.summarise(scored) | counts | self.usage()
+        return self.headline() | self.eval_spec.summarise(scored) | counts | self.usage()
 
     def usage(self) -> Json:
         """Return the turns, tokens, time and cost of all its episodes."""

@@ -20,21 +20,21 @@ class Estimate(NamedTuple):
         return max(lowest, self.value - self.margin), min(highest, self.value + self.margin)
 
 
-def estimate(samples: Iterable[tuple[int, float]], surprise: float) -> Estimate:
+def estimate(samples: Iterable[tuple[int, float]], unseen_size: float) -> Estimate:
     """Return the mean of (stratum, value) samples, with strata weighed equally.
 
     A sample says nothing of outcomes too rare to be in it: after twenty failures its variance is
     0, and the truth is not. So the margin also allows for an unseen outcome that differs by
-    `surprise`. For all-or-nothing results this is close to Wilson's interval.
+    `unseen_size`. For all-or-nothing results this is close to Wilson's interval.
     """
     strata: defaultdict[int, list[float]] = defaultdict(list)
     for stratum, value in samples:
         strata[stratum].append(value)
     groups, size = list(strata.values()), sum(map(len, strata.values()))
-    spreads = (variance(g) / len(g) if len(g) > 1 else surprise**2 / 4 for g in groups)
+    spreads = (variance(g) / len(g) if len(g) > 1 else unseen_size**2 / 4 for g in groups)
     error = math.sqrt(sum(spreads)) / len(groups)
     quantile = _student(max(1, size - len(groups)))
-    unseen = quantile * surprise * fmean(1 / len(group) for group in groups) / len(groups)
+    unseen = quantile * unseen_size * fmean(1 / len(group) for group in groups) / len(groups)
     margin = quantile * math.hypot(error, unseen)
     return Estimate(fmean(map(fmean, groups)), margin, error, size)
 

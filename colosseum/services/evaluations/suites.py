@@ -23,11 +23,15 @@ def repeated(maps: Sequence[Task], epochs: int) -> list[Task]:
 
 
 def _maps(arena: Arena, plan: Plan) -> list[Task]:
-    title, exam, suite = plan.spec.title, plan.spec.exam, plan.spec.exam.suites.get(plan.suite)
-    if plan.tiers and not (suite and suite.tiers and set(plan.tiers) <= set(exam.tiers)):
+    title, eval_spec, suite = (
+        plan.spec.title,
+        plan.spec.eval_spec,
+        plan.spec.eval_spec.suites.get(plan.suite),
+    )
+    if plan.tiers and not (suite and suite.tiers and set(plan.tiers) <= set(eval_spec.tiers)):
         raise Refusal("invalid_tiers", f"Those tiers do not go with {title}'s {plan.suite} suite.")
-    if suite is None and not exam.takes_packs:
-        raise Refusal("invalid_suite", f"{title}'s suites are {' and '.join(exam.suites)}.")
+    if suite is None and not eval_spec.takes_packs:
+        raise Refusal("invalid_suite", f"{title}'s suites are {' and '.join(eval_spec.suites)}.")
     if suite is None:
         with arena.database.read() as sql:
             levels = packs.levels(sql, plan.suite, limit=plan.maps or -1)

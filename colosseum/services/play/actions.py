@@ -24,7 +24,7 @@ JITTER = 0.1  # The share of the move interval that is forgiven.
 MAX_ACTIONS_LENGTH = 20_000  # Characters. Only free undo can reach it.
 
 
-class Turn(NamedTuple):
+class ActionRequest(NamedTuple):
     """What one request asks of a run."""
 
     game: str
@@ -36,8 +36,8 @@ class Turn(NamedTuple):
     continue_if_blocked: bool = False  # As separate key presses would.
 
 
-class Move(NamedTuple):
-    """What came of a turn."""
+class ActionResult(NamedTuple):
+    """What came of a request."""
 
     play: Play
     applied: int  # Steps made.
@@ -52,33 +52,33 @@ class Stale(Exception):
         self.play = play
 
 
-def act(caller: Caller, turn: Turn) -> Move:
-    """Apply the turn, store the run and update the standings; or refuse, and change nothing."""
+def act(caller: Caller, asked: ActionRequest) -> ActionResult:
+    """Apply the actions, store the run and update the standings; or refuse, and change nothing."""
     arena = caller.arena
     calendar = days.calendar(arena)
 
-    def attempt(proven: Puzzle | None, sql: Connection) -> Move | Puzzle:
-        play = _playable(caller, sql, turn, calendar)
+    def try_once(proven: Puzzle | None, sql: Connection) -> ActionResult | Puzzle:
+        play = _playable(caller, sql, asked, calendar)
         if proven and proven.id == play.puzzle.id:
             play = play._replace(puzzle=proven)
-        return _advance(arena, sql, play, turn, calendar) if play.puzzle.proven else play.puzzle
+        return _advance(arena, sql, play, asked, calendar) if play.puzzle.has_proof else play.puzzle
 
-    done = arena.group_commit.run(partial(attempt, None))
+    done = arena.group_commit.run(partial(try_once, None))
     while isinstance(done, Puzzle):  # Its proof was not loaded, which is too slow for the lock.
-        done = arena.group_commit.run(partial(attempt, puzzles.proven(arena, done)))
+        done = arena.group_commit.run(partial(try_once, puzzles.with_proof(arena, done)))
     return done
 
 
-def _playable(caller: Caller, sql: Connection, turn: Turn, calendar: Calendar) -> Play:
-    """Return the run that the turn is for, or refuse unless it is open and where expected."""
+def _playable(caller: Caller, sql: Connection, asked: ActionRequest, calendar: Calendar) -> Play:
+    """Return the run that the request is for, or refuse unless it is open and where expected."""
     player = keys.authenticate(sql, caller)
-    play = plays.find_own(caller.arena, sql, player, turn.game, turn.run_id or player.run_id)
+    play = plays.find_own(caller.arena, sql, player, asked.game, asked.run_id or player.run_id)
     if play is None:
-        which = f"no {turn.game} run {turn.run_id}" if turn.run_id else "no open run"
+        which = f"no {asked.game} run {asked.run_id}" if asked.run_id else "no open run"
         raise plays.no_active_run(f"You have {which}.")
-    if turn.expect_steps not in (None, play.run.steps):
+    if asked.expect_steps not in (None, play.run.steps):
         raise Stale(play)
-    if turn.expect_inputs is not None and turn.expect_inputs != play.inputs:
+    if asked.expect_inputs is not None and asked.expect_inputs != play.inputs:
         raise Stale(play)
     if not plays.is_open(play.run, calendar):
         ending = "lapsed at midnight" if not play.finished else play.run.reason or play.run.status
@@ -87,10 +87,12 @@ def _playable(caller: Caller, sql: Connection, turn: Turn, calendar: Calendar) -
     return play
 
 
-def _advance(arena: Arena, sql: Connection, play: Play, turn: Turn, calendar: Calendar) -> Move:
+def _advance(
+    arena: Arena, sql: Connection, play: Play, asked: ActionRequest, calendar: Calendar
+) -> ActionResult:
     before, now = play.run, calendar.time_to_record(arena.clock(), play.run.started_at)
-    state, made, blocked = _apply(play, turn)
-    note = turn.note if made else None
+    state, made, blocked = _apply(play, asked)
+    note = asked.note if made else None
     actions = ",".join([before.actions, *made] if before.actions else made)
     note_bytes = before.note_bytes + len((note or "").encode())
     _require_room(before.mode, actions, note_bytes)
@@ -105,17 +107,19 @@ def _advance(arena: Arena, sql: Connection, play: Play, turn: Turn, calendar: Ca
         allowance.after_move(sql, before, after)
     play = Play(play.player, after, play.puzzle, state)
     status = _rank(sql, play, calendar, first_move=before.started_at is None)
-    return Move(play, max(0, after.steps - before.steps), blocked, status)
+    return ActionResult(play, max(0, after.steps - before.steps), blocked, status)
 
 
-def _apply(play: Play, turn: Turn) -> tuple[Any, list[str], str | None]:
+def _apply(play: Play, asked: ActionRequest) -> tuple[Any, list[str], str | None]:
     """Return the new state, the actions that were made, and what blocked the last one."""
     game, state, made, blocked = play.puzzle.game, play.state, [], None
-    for action in turn.actions:
+    for action in asked.actions:
         state, blocked = game.apply(play.puzzle.content, state, action)
         if not blocked:
             made.append(action)
-        if (blocked and not turn.continue_if_blocked) or game.outcome(state, 0.0).status != PLAYING:
+        if (blocked and not asked.continue_if_blocked) or game.outcome(
+            state, 0.0
+        ).status != PLAYING:
             break
     return state, made, blocked
 

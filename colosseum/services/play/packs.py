@@ -38,7 +38,7 @@ def pack_name(written: str) -> str:
 
 def require_new(sql: Connection, written: str) -> str:
     name = pack_name(written)
-    if not name or any(name in spec.exam.suites for spec in GAMES.values()):
+    if not name or any(name in spec.eval_spec.suites for spec in GAMES.values()):
         raise Refusal("invalid_pack", f"A pack cannot be called {quoted(written)}. Use --name.")
     if packs.levels(sql, name, limit=1):
         advice = f"Use --name, or first run `colosseum levels remove {name}`."

@@ -76,7 +76,7 @@ def find_own(
     return play if play and play.puzzle.game.name == game else None
 
 
-def look(caller: Caller, game: str, run_id: int) -> Play:
+def get_own(caller: Caller, game: str, run_id: int) -> Play:
     """Return one of the caller's own runs, finished or not, or refuse."""
     calendar = days.calendar(caller.arena)
     with caller.arena.database.read() as sql:

@@ -15,7 +15,7 @@ from colosseum.store import facts, puzzles
 
 
 def get(arena: Arena, puzzle_id: int) -> Puzzle:
-    """Return a puzzle, ready to be shown. Acting on one takes `proven`."""
+    """Return a puzzle, ready to be shown. Acting on one takes `with_proof`."""
     with arena.puzzles_lock:
         puzzle = arena.puzzles.get(puzzle_id)
     if puzzle:
@@ -27,9 +27,9 @@ def get(arena: Arena, puzzle_id: int) -> Puzzle:
     return _remember(arena, Puzzle(puzzle_id, game, stored.source, stored.layout, content, False))
 
 
-def proven(arena: Arena, puzzle: Puzzle) -> Puzzle:
+def with_proof(arena: Arena, puzzle: Puzzle) -> Puzzle:
     """Return the puzzle with its proof. That may take seconds, so never call it in a write."""
-    if puzzle.proven:
+    if puzzle.has_proof:
         return puzzle
 
     def load() -> Any:
@@ -46,7 +46,7 @@ def proven(arena: Arena, puzzle: Puzzle) -> Puzzle:
         return puzzle.game.load(puzzle.layout, proof)
 
     content = arena.jobs.once(f"proof/{puzzle.id}", load, prove)
-    return _remember(arena, puzzle._replace(content=content, proven=True))
+    return _remember(arena, puzzle._replace(content=content, has_proof=True))
 
 
 def find(arena: Arena, key: str) -> Puzzle | None:

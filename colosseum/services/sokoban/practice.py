@@ -13,7 +13,7 @@ from colosseum.services import days
 from colosseum.services.accounts import keys
 from colosseum.services.arena import Arena, Caller
 from colosseum.services.play import allowance, packs, plays, puzzles
-from colosseum.services.play.actions import Turn, act
+from colosseum.services.play.actions import ActionRequest, act
 from colosseum.services.play.plays import Play
 from colosseum.services.puzzle import Puzzle
 from colosseum.store import players, runs
@@ -99,7 +99,7 @@ def undo_loss(caller: Caller, lost: Play) -> Play:
     """Open a new run that stops a step short of the lost one, which itself never changes."""
     play = _open_on(caller, lost.puzzle, lost.run.view)
     if play.run.started_at is None and (steps := lost.state.path[:-1]):
-        return act(caller, Turn(SOKOBAN.name, steps, play.run.id)).play
+        return act(caller, ActionRequest(SOKOBAN.name, steps, play.run.id)).play
     return play
 
 

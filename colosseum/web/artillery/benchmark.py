@@ -31,7 +31,7 @@ class ResultForm(Arguments):
 
 @blueprint.get("/arena")
 def overview() -> Response:
-    caller, sample = context.person(), benchmark.baselines()["bracketing"][4]
+    caller, sample = context.person_caller(), benchmark.baselines()["bracketing"][4]
     return page(
         "artillery/overview.html",
         rules=replies.RULES,
@@ -59,13 +59,13 @@ def replay() -> Response:
 @blueprint.get("/arena/replay.png")
 def preview() -> Response:
     attempt = operations.MapArguments.read(request.args).attempt()
-    with limits.spending(context.person(), limits.IMAGES):
+    with limits.spending(context.person_caller(), limits.IMAGES):
         return Response(images.preview(attempt), headers=PRIVATE_CACHE, mimetype="image/png")
 
 
 @blueprint.get("/arena/replay.gif")
 def animation() -> Response:
-    caller, attempt = context.person(), operations.MapArguments.read(request.args).attempt()
+    caller, attempt = context.person_caller(), operations.MapArguments.read(request.args).attempt()
     with limits.spending(caller, limits.GIFS):
         gif = images.animation(caller.arena, attempt)
     return context.download(gif, "artillery.gif")
@@ -78,11 +78,13 @@ def contact() -> Response:
 
 @blueprint.post("/contact")
 def send_result() -> Response:
-    sent = context.values(context.current())
+    sent = context.values(context.current_request())
     given = {name: sent[name] for name in ResultForm.model_fields if name in sent}
     try:
         form = ResultForm.read(sent)
-        total = submissions.send_result(context.person(), form.model, form.version, form.links)
+        total = submissions.send_result(
+            context.person_caller(), form.model, form.version, form.links
+        )
     except Refusal as refusal:
         if refusal.status >= 429:
             raise

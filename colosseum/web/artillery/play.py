@@ -37,7 +37,7 @@ class RankedShot(Arguments):
 
 @blueprint.get("/arena/daily")
 def daily_run() -> Response:
-    caller = context.person()
+    caller = context.person_caller()
     play = visits.today(caller, RANKED)
     response = _daily_page(caller, play, moving_on="next" in request.args)
     return cookies.with_cookie(response, caller) if play.player.id else response
@@ -45,7 +45,10 @@ def daily_run() -> Response:
 
 @blueprint.post("/arena/daily")
 def fire() -> Response:
-    caller, shot = context.person(), RankedShot.read(context.values(context.current()))
+    caller, shot = (
+        context.person_caller(),
+        RankedShot.read(context.values(context.current_request())),
+    )
     try:
         if people.visitor(caller) is people.VISITOR:
             return cookies.join_and_repeat(caller)

@@ -24,13 +24,16 @@ class AccountForm(Arguments):
 
 @blueprint.get("/me")
 def account() -> Response:
-    return _account_page(context.person(), AccountForm.read(request.args))
+    return _account_page(context.person_caller(), AccountForm.read(request.args))
 
 
 @blueprint.post("/me")
 def name_or_recover() -> Response:
     """Give the visitor a name, or switch to the player whose recovery code they entered."""
-    caller, form = context.person(), AccountForm.read(context.values(context.current()))
+    caller, form = (
+        context.person_caller(),
+        AccountForm.read(context.values(context.current_request())),
+    )
     known_key = caller.key
     try:
         if form.code:

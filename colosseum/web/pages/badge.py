@@ -22,7 +22,7 @@ class BadgeChoice(BadgeArguments):
 def badge() -> Response:
     choice = BadgeChoice.read(request.args)
     options = choice.model_dump(exclude={"name"}, exclude_defaults=True)
-    public = _is_public(context.person().base_url)
+    public = _is_public(context.person_caller().base_url)
     return page("badge.html", choice=choice, options=options, public=public)
 
 

@@ -16,7 +16,7 @@ blueprint = Blueprint("home", __name__)
 
 @blueprint.get("/")
 def home() -> Response:
-    caller, board = context.person(), DEFAULT_MODE.name
+    caller, board = context.person_caller(), DEFAULT_MODE.name
     calendar, hero = days.calendar(caller.arena), pages_of_board(board).hero
     with caller.arena.database.read() as sql:
         top = {kind: boards.page(sql, Ranking(board, calendar.today, kind), 10) for kind in KINDS}

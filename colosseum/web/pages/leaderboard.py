@@ -69,5 +69,5 @@ def _who_on(board: Board, wanted: str) -> str:
 def download(file_type: str) -> Response:
     choice = PageChoice.read(request.args)
     ranking = choice.ranking()
-    data = exports.export(context.person(), ranking, choice.wanted(), file_type)
+    data = exports.export(context.person_caller(), ranking, choice.wanted(), file_type)
     return context.download(data, f"{ranking.board}-{ranking.period}-{choice.who}.{file_type}")

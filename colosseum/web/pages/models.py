@@ -57,7 +57,7 @@ def report(evaluation_id: str) -> Response:
 @blueprint.get("/eval/<evaluation_id>/results.csv")
 def download(evaluation_id: str) -> Response:
     found = _find_results(evaluation_id)
-    limits.spend(context.person(), limits.EXPORTS)
+    limits.spend(context.person_caller(), limits.EXPORTS)
     return context.download(
-        exports.as_table(found, context.person().base_url), f"eval-{found.evaluation.id}.csv"
+        exports.as_table(found, context.person_caller().base_url), f"eval-{found.evaluation.id}.csv"
     )

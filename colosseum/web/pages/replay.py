@@ -18,7 +18,7 @@ blueprint = Blueprint("replay", __name__)
 
 @blueprint.get("/run/<run_id>")
 def replay_page(run_id: str) -> Response:
-    caller = context.anyone(context.current())
+    caller = context.any_caller(context.current_request())
     link = RunLink.read(request.args.to_dict() | {"run_id": run_id})
     replay = replays.find(caller, link.run_id, link.token)
     play, pages = replay.play, pages_of(replay.play.puzzle.game.name)

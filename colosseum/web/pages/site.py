@@ -36,7 +36,7 @@ def blueprint() -> Blueprint:
 
 def _refuse_cross_site_posts() -> None:
     """Refuse a post that the browser says is from elsewhere. No page can forge that header."""
-    req = context.current()
+    req = context.current_request()
     if req.method != "POST":
         return
     if fetch_site := req.environ.get("HTTP_SEC_FETCH_SITE"):

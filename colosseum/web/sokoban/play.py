@@ -20,7 +20,7 @@ from colosseum.services.accounts import people
 from colosseum.services.arena import Caller
 from colosseum.services.community import placings, reports
 from colosseum.services.play import actions, attempts, packs, plays, visits
-from colosseum.services.play.actions import Move
+from colosseum.services.play.actions import ActionResult
 from colosseum.services.play.attempts import DayStatus
 from colosseum.services.play.plays import Play
 from colosseum.services.sokoban import practice
@@ -58,19 +58,22 @@ class Tap(ShownRun):
 
 @blueprint.get("/play")
 def daily() -> Response:
-    caller = context.person()
+    caller = context.person_caller()
     return _game_page(caller, visits.today(caller, DAILY), ShownRun())
 
 
 @blueprint.post("/play/again")
 def again() -> Response:
-    attempts.current_or_new(context.person(), DAILY)
+    attempts.current_or_new(context.person_caller(), DAILY)
     return redirect("/play")
 
 
 @blueprint.get("/practice")
 def practise() -> Response:
-    caller, shown = context.person(), ShownRun.read(request.args.to_dict() | {"mode": PRACTICE})
+    caller, shown = (
+        context.person_caller(),
+        ShownRun.read(request.args.to_dict() | {"mode": PRACTICE}),
+    )
     if shown.seed or shown.date or shown.level:
         play = visits.practising(caller, practice.puzzle_of(caller, shown.choice()))
         return _game_page(caller, play, shown)
@@ -98,7 +101,10 @@ def _pack_page(caller: Caller, pack: str) -> Response:
 @blueprint.post("/play/act")
 def act() -> Response:
     """Make the moves. Even if they are refused, answer 200 with the run as it now stands."""
-    caller, given = context.person(), MoveForm.read(context.values(context.current()))
+    caller, given = (
+        context.person_caller(),
+        MoveForm.read(context.values(context.current_request())),
+    )
     try:
         if not given.run and people.visitor(caller) is people.VISITOR:
             return cookies.join_and_repeat(caller)
@@ -112,17 +118,17 @@ def act() -> Response:
         return _fragment(caller, _shown_play(caller, given), "refused", message=refusal.message)
 
 
-def _act(caller: Caller, given: MoveForm) -> Move:
+def _act(caller: Caller, given: MoveForm) -> ActionResult:
     run_id = given.run or _find_or_open_run(caller, given)
     if given.command == rules.UNDO:
-        play = plays.look(caller, SOKOBAN.name, run_id)
+        play = plays.get_own(caller, SOKOBAN.name, run_id)
         if play.run.mode != PRACTICE:
             raise Refusal("no_undo", "Free undo is for practice. A ranked run has one retrace.")
         if play.finished:
-            return Move(practice.undo_loss(caller, play), 0, None, None)
+            return ActionResult(practice.undo_loss(caller, play), 0, None, None)
     if not (moves := [given.command] if given.command else list(given.moves)):
         raise Refusal("invalid_direction", "No move was sent.")
-    turn = actions.Turn(
+    turn = actions.ActionRequest(
         SOKOBAN.name, moves, run_id, expect_inputs=given.turn, continue_if_blocked=True
     )
     return actions.act(caller, turn)
@@ -144,14 +150,14 @@ def _shown_play(caller: Caller, shown: ShownRun) -> Play:
         return visits.today(caller, DAILY)
     if shown.run:
         with suppress(Refusal):  # It has been pruned, or the cookie has changed.
-            return plays.look(caller, SOKOBAN.name, shown.run)
+            return plays.get_own(caller, SOKOBAN.name, shown.run)
     return visits.practising(caller, practice.puzzle_of(caller, shown.choice()))
 
 
 @blueprint.get("/play/look")
 def look() -> Response:
     """Show the run as it stands and, after a tap on a cell, the safe way there."""
-    caller, tap = context.person(), Tap.read(request.args)
+    caller, tap = context.person_caller(), Tap.read(request.args)
     play = _shown_play(caller, tap)
     if tap.x is None or tap.y is None or play.finished:
         return _fragment(caller, play, "looked")

@@ -128,7 +128,7 @@ OVERVIEW = Operation(
     Arguments,
     replies.Overview,
     overview,
-    changes=False,
+    writes=False,
 )
 BASELINES = Operation(
     "/api/arena/baselines",
@@ -136,7 +136,7 @@ BASELINES = Operation(
     Arguments,
     replies.Baselines,
     baselines,
-    changes=False,
+    writes=False,
 )
 STATE = Operation(
     "/api/arena/state",

@@ -104,7 +104,7 @@ class MoveArguments(RunArguments):
 
 def state(caller: Caller, arguments: StateArguments) -> Json:
     if arguments.run_id:
-        play = plays.look(caller, SOKOBAN.name, arguments.run_id)
+        play = plays.get_own(caller, SOKOBAN.name, arguments.run_id)
     elif arguments.mode == PRACTICE:
         play = practice.current_or_new(caller, arguments.choice(), arguments.view)
     else:
@@ -142,7 +142,9 @@ def retrace(caller: Caller, arguments: RunArguments) -> Json:
 
 
 def _act(caller: Caller, arguments: RunArguments, moves: Sequence[str], note: str | None) -> Json:
-    turn = actions.Turn(SOKOBAN.name, moves, arguments.run_id, note, arguments.expect_steps)
+    turn = actions.ActionRequest(
+        SOKOBAN.name, moves, arguments.run_id, note, arguments.expect_steps
+    )
     try:
         return replies.moved(caller, actions.act(caller, turn))
     except actions.Stale as stale:
@@ -191,5 +193,5 @@ HUMAN_STATE = Operation(
     replies.State,
     human_state,
     methods=("GET",),
-    changes=False,
+    writes=False,
 )

@@ -11,7 +11,7 @@ from colosseum.games.sokoban.board import LEGEND
 from colosseum.games.sokoban.draw import SHAPES
 from colosseum.services.arena import Caller
 from colosseum.services.play import attempts
-from colosseum.services.play.actions import Move
+from colosseum.services.play.actions import ActionResult
 from colosseum.services.play.attempts import DayStatus
 from colosseum.services.play.plays import Play
 from colosseum.services.ranking import results
@@ -107,7 +107,7 @@ def state(caller: Caller, play: Play) -> Json:
     }
 
 
-def moved(caller: Caller, move: Move) -> Json:
+def moved(caller: Caller, move: ActionResult) -> Json:
     reply = _position(caller, move.play, move.status)
     reply |= {"applied": move.applied, "moved": move.applied > 0}
     if move.blocked:

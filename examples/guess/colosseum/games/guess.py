@@ -4,7 +4,7 @@ from typing import Any, NamedTuple
 
 from colosseum.games.dice import Dice
 from colosseum.games.protocol import PLAYING, Game, Json, Outcome, Result
-from colosseum.games.spec import Board, Exam, GameSpec, Mode, Suite
+from colosseum.games.spec import Board, EvalSpec, GameSpec, Mode, Suite
 
 GUESSES = 10
 
@@ -62,5 +62,5 @@ SPEC = GameSpec(
     "Guess",
     (Guess(),),
     (Board("guess", "Guess", DAILY),),
-    Exam(GUESSES, GUESSES, {"quick": Suite(5), "standard": Suite(50)}, {"halving": halving}),
+    EvalSpec(GUESSES, GUESSES, {"quick": Suite(5), "standard": Suite(50)}, {"halving": halving}),
 )

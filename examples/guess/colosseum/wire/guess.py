@@ -8,10 +8,10 @@ from colosseum.services.play import actions, attempts, plays
 from colosseum.services.play.plays import Play
 from colosseum.wire import links
 from colosseum.wire.arguments import Count, Keyed, RunId
-from colosseum.wire.door import GameDoor
+from colosseum.wire.eval_prompt import EvalPrompt, last_command
+from colosseum.wire.game_api import GameApi
 from colosseum.wire.operation import Operation
 from colosseum.wire.replies import Reply
-from colosseum.wire.script import Script, last_command
 from colosseum.wire.tool import Tool, Toolbox
 
 
@@ -25,7 +25,7 @@ class GuessArguments(LookArguments):
 
 def _play(caller: Caller, arguments: LookArguments) -> Play:
     if arguments.run_id:
-        return plays.look(caller, DAILY.game, arguments.run_id)
+        return plays.get_own(caller, DAILY.game, arguments.run_id)
     return attempts.current_or_new(caller, DAILY)
 
 
@@ -39,7 +39,9 @@ def look(caller: Caller, arguments: LookArguments) -> Json:
 
 
 def guess(caller: Caller, arguments: GuessArguments) -> Json:
-    turn = actions.Turn(DAILY.game, [str(arguments.number)], _play(caller, arguments).run.id)
+    turn = actions.ActionRequest(
+        DAILY.game, [str(arguments.number)], _play(caller, arguments).run.id
+    )
     return _reply(caller, actions.act(caller, turn).play)
 
 
@@ -55,20 +57,20 @@ def _read(text: str) -> tuple[str, Json] | None:
 LOOK = _tool("look", Operation("/api/guess/state", "See your run.", LookArguments, Reply, look))
 GUESS = _tool("guess", Operation("/api/guess", "Guess the number.", GuessArguments, Reply, guess))
 _BRIEFING = "Find a number from 1 to 100 in as few guesses as you can."
-DOOR = GameDoor(
+API = GameApi(
     DAILY.game,
     (LOOK.operation, GUESS.operation),
     "/api/guess/mcp",
     Toolbox("colosseum-guess", _BRIEFING, {tool.name: tool for tool in (LOOK, GUESS)}),
-    Script(
+    EvalPrompt(
         _BRIEFING,
         LOOK,
         (LOOK, GUESS),
-        fixed={},
-        offered=frozenset({"number"}),
-        how={"tools": "Call guess.", "text": "End each reply with `GUESS:` and a number."},
-        read=_read,
-        most_actions=lambda state: GUESSES,
+        runner_arguments={},
+        model_arguments=frozenset({"number"}),
+        instructions={"tools": "Call guess.", "text": "End each reply with `GUESS:` and a number."},
+        parse_reply=_read,
+        max_actions=lambda state: GUESSES,
         progress="guesses",
     ),
 )

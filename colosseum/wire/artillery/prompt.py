@@ -5,7 +5,7 @@ import re
 from colosseum.games.artillery.rules import MAPS, SHELLS
 from colosseum.games.protocol import Json
 from colosseum.wire.artillery import replies, tools
-from colosseum.wire.script import Script, last_command
+from colosseum.wire.eval_prompt import EvalPrompt, last_command
 
 _NUMBER = r"(\d+(?:\.\d+)?)"
 
@@ -20,7 +20,7 @@ def _read(text: str) -> tuple[str, Json] | None:
 
 
 _RULES = ("field", "aim", "physics", "feedback", "score")
-SCRIPT = Script(
+PROMPT = EvalPrompt(
     "You are playing artillery on ten maps in a row. Score as many points as you can.\n"
     + "\n".join(replies.RULES[name] for name in _RULES),
     tools.STATE,

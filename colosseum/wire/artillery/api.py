@@ -4,9 +4,9 @@ from pydantic import Field
 
 from colosseum.games.artillery.game import ARTILLERY
 from colosseum.wire.artillery import operations
-from colosseum.wire.artillery.script import SCRIPT
+from colosseum.wire.artillery.prompt import PROMPT
 from colosseum.wire.artillery.tools import TOOLBOX
-from colosseum.wire.door import GameDoor
+from colosseum.wire.game_api import GameApi
 from colosseum.wire.replies import Shape
 
 
@@ -17,4 +17,4 @@ class RunDetails(Shape):
 
 
 _OPERATIONS = operations.OVERVIEW, operations.BASELINES, operations.STATE, operations.FIRE
-DOOR = GameDoor(ARTILLERY.name, _OPERATIONS, "/api/arena/mcp", TOOLBOX, SCRIPT, RunDetails)
+API = GameApi(ARTILLERY.name, _OPERATIONS, "/api/arena/mcp", TOOLBOX, PROMPT, RunDetails)

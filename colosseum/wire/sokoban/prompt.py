@@ -3,7 +3,7 @@
 import re
 
 from colosseum.games.protocol import Json
-from colosseum.wire.script import Script, last_command
+from colosseum.wire.eval_prompt import EvalPrompt, last_command
 from colosseum.wire.sokoban import tools
 
 
@@ -21,7 +21,7 @@ def _read(text: str) -> tuple[str, Json] | None:
     return None
 
 
-SCRIPT = Script(
+PROMPT = EvalPrompt(
     "You are playing Sokoban. Solve it in as few steps as you can. Time does not count.",
     tools.STATE,
     (tools.STATE, tools.MOVE, tools.RETRACE),

@@ -2,16 +2,16 @@
 
 from typing import NamedTuple
 
+from colosseum.wire.eval_prompt import EvalPrompt
 from colosseum.wire.operation import Operation
 from colosseum.wire.replies import Shape
-from colosseum.wire.script import Script
 from colosseum.wire.tool import Toolbox
 
 
-class GameDoor(NamedTuple):
+class GameApi(NamedTuple):
     game: str
     operations: tuple[Operation, ...]
     mcp_path: str
     toolbox: Toolbox
-    script: Script
+    prompt: EvalPrompt
     run_details: type[Shape] = Shape  # The fields that the game adds to a finished run.

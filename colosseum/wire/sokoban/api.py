@@ -3,10 +3,10 @@
 from pydantic import Field
 
 from colosseum.games.sokoban.game import SOKOBAN
-from colosseum.wire.door import GameDoor
+from colosseum.wire.game_api import GameApi
 from colosseum.wire.replies import Shape
 from colosseum.wire.sokoban import operations
-from colosseum.wire.sokoban.script import SCRIPT
+from colosseum.wire.sokoban.prompt import PROMPT
 from colosseum.wire.sokoban.tools import TOOLBOX
 
 
@@ -34,4 +34,4 @@ _OPERATIONS = (
     operations.RETRACE,
     operations.HUMAN_STATE,
 )
-DOOR = GameDoor(SOKOBAN.name, _OPERATIONS, "/mcp", TOOLBOX, SCRIPT, RunDetails)
+API = GameApi(SOKOBAN.name, _OPERATIONS, "/mcp", TOOLBOX, PROMPT, RunDetails)
