@@ -94,7 +94,7 @@ class Conversation:
         read = [_read_call(call, f"{self.turns:04}{n:05}") for n, call in enumerate(calls)]
         self.messages.append(said | {"tool_calls": [call for call, _ in read]})
         answers = []
-        for call, arguments in parse_reply:
+        for call, arguments in read:
             answers.append(self._call(call["function"]["name"], arguments, said["content"]))
             self._add({"role": "tool", "tool_call_id": call["id"], "content": answers[-1].text})
         if images := [answer.image for answer in answers if answer.image]:  # Tools give text only.
