@@ -55,7 +55,9 @@ def _row_type(model: Any) -> type:
     """Return the named tuple for a model's rows."""
     columns = model.__table__.columns
     names = [f.name for f in dataclasses.fields(model) if f.init or f.name not in columns]
-    defaults = [columns[n].default.arg for n in names if n in columns and columns[n].default]
+    optional = [f.name for f in dataclasses.fields(model) if f.default is not dataclasses.MISSING]
+    declared = [columns[name].default for name in names if name in optional and name in columns]
+    defaults = [default.arg if default else None for default in declared]
     fields = namedtuple(model.__name__, names, defaults=defaults)  # type: ignore[misc]
     properties = {name: each for name, each in vars(model).items() if isinstance(each, property)}
     found_at = {"__module__": model.__module__, "__qualname__": f"{model.__name__}.Row"}  # Pickle.

@@ -120,7 +120,7 @@ def test_the_key_is_never_stored_or_printed(evaluate, folder, provider):
         KEY.encode() in file.read_bytes() for file in folder.rglob("*") if file.is_file()
     )
     report = (folder / "reports/eval-1.html").read_text()
-    assert "&lt;prompt&gt;alert" in report and "<prompt>alert" not in report
+    assert "&lt;script&gt;alert" in report and "<script>alert" not in report
 
 
 @pytest.mark.parametrize("stop", [signal.SIGINT, signal.SIGKILL])

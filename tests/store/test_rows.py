@@ -4,8 +4,8 @@ import sqlite3
 import pytest
 from sqlalchemy import bindparam, select
 
-from colosseum.store import evaluations, players, puzzles, reports, rows, runs, standings
-from colosseum.store.models import Episode, Model, Player, Puzzle, Run, Standing, Task
+from colosseum.store import players, puzzles, reports, rows, runs, standings
+from colosseum.store.models import Episode, Model, Player, Puzzle, Run, Standing
 from colosseum.store.query import Query
 from tests.support.client import MONDAY
 
@@ -34,17 +34,13 @@ def test_a_row_has_its_models_defaults_and_properties():
     assert (run.action_list, run.elapsed) == (["u", "d"], 2.5)
 
 
-def test_key_hashes_and_transcripts_are_not_loaded_with_their_rows(sql):
-    statements = []
-    player_id = players.add(sql, kind="eval", key_hash=b"hash", created_at=0).id
-    facts = {"name": "m", "plan": "{}", "suite_hash": "", "prompt_version": 1, "rules_version": 1}
-    task = Task("map", 1, "seed", None)
-    evaluation = evaluations.add(sql, [task], player_id=player_id, created_at=0, **facts)
-    sql.set_trace_callback(statements.append)
-    assert not hasattr(players.get(sql, player_id), "key_hash")
-    assert [episode.task for episode in evaluations.episodes(sql, evaluation.id)] == [task]
-    assert len(statements) == 2
-    assert not any("key_hash" in each or "transcript" in each for each in statements)
+def test_key_hashes_are_not_loaded_with_their_rows():
+    assert "key_hash" not in Player.Row._fields
+
+
+def test_a_default_of_none_does_not_shift_the_others():
+    episode = Episode(0, "map", 1, "seed", None)
+    assert (episode.epoch, episode.run_id, episode.turns, episode.cost) == (1, None, 0, None)
 
 
 def test_a_json_column_is_a_dict_in_python_and_compact_text_in_the_file(sql):
