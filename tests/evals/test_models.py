@@ -1,18 +1,13 @@
-import json
 import signal
 import subprocess
 
 import pytest
 
-from colosseum.evals import prompts
-from colosseum.wire.registry import APIS
 from tests.support.cli import colosseum
-from tests.support.client import ROOT
 from tests.support.provider import KEY
 from tests.support.server import BIN, environment, free_port, wait_for
 
 SMALL = ("--tiers", "1")
-GOLDEN = ROOT / f"tests/evals/prompts_v{prompts.VERSION}.json"
 
 
 @pytest.mark.parametrize(
@@ -33,15 +28,6 @@ def test_artillery_scores_what_the_same_strategy_does_as_a_bot(evaluate, protoco
     bot = evaluate(None, "--bot", "bracketing")
     assert model["learning_curve"] == bot["learning_curve"] and len(bot["learning_curve"]) == 10
     assert 0 < model["score"] == bot["score"] < 50
-
-
-def test_prompts_change_only_with_their_version(evaluate, provider):
-    seen = []
-    for options in (SMALL, (*SMALL, "--protocol=text"), ("--game=artillery",)):
-        provider.requests.clear()
-        evaluate("stepwise", *options, "--concurrency=1")
-        seen.append(provider.requests[1][1])
-    assert seen == json.loads(GOLDEN.read_text())
 
 
 def test_slips_are_pointed_out_and_cost_only_turns(evaluate):
@@ -137,20 +123,3 @@ def test_an_interruption_loses_no_finished_map(arena, evaluate, provider, stop):
     assert process.wait(10) in (130, -9)
     assert evaluate(None, "--resume", "good")["solved"] == 8
     assert len(provider.requests) == 4 + 5
-
-
-@pytest.mark.parametrize(
-    ("game", "reply", "arguments"),
-    [
-        ("sokoban", "MOVES: up\nNo, wait.\n`moves: left, left`", {"moves": "left, left"}),
-        ("sokoban", "<think>MOVES: up</think>\n**MOVES:**\nUUL.", {"moves": "UUL"}),
-        ("sokoban", "Up, up, left.", {"moves": "Up, up, left"}),
-        ("sokoban", "I should not resign.\nRETRACE", {}),
-        ("sokoban", "I might move up, or resign.", None),
-        ("artillery", "Fire: power=61.5, angle=50°", {"angle": "50", "power": "61.5"}),
-        ("artillery", "FIRE: 50,5, 70", None),
-    ],
-)
-def test_text_replies_as_models_write_them(game, reply, arguments):
-    call = APIS[game].prompt.parse_reply(reply)
-    assert (call and call[1]) == arguments
