@@ -34,6 +34,13 @@ def plot(x_max: float, highest: float) -> Plot:
     return Plot(max(x_max, 1), max(1, math.ceil(highest / step)) * step, step)
 
 
+def amount(cost: float | None) -> str:
+    """Return a cost with two decimals, or as many as a small one needs."""
+    if cost is None:
+        return "unknown"
+    return f"{cost:,.{max(2, 1 - math.floor(math.log10(cost)))}f}" if cost else "0"
+
+
 def bins(counts: Iterable[Sequence[int]], first: int, width: int, number: int) -> list[int]:
     """Sum (value, count) pairs into `number` bins of `width`, from `first`."""
     sums: Counter[int] = Counter()

@@ -11,15 +11,19 @@ from colosseum.web.templating import redirect
 _COOKIE_SECONDS = 400 * 86400  # The longest that browsers allow.
 
 
+def is_secure(caller: Caller) -> bool:
+    """Say whether the site is reached over HTTPS, so that its cookies may insist on that."""
+    return caller.base_url.startswith("https:") or request.is_secure
+
+
 def with_cookie(response: Response, caller: Caller) -> Response:
     """Set the cookie, or renew it so that a regular player's never runs out."""
-    secure = caller.base_url.startswith("https:") or request.is_secure
     response.set_cookie(
         context.COOKIE,
         caller.key or "",
         _COOKIE_SECONDS,
         httponly=True,
-        secure=secure,
+        secure=is_secure(caller),
         samesite="Lax",
     )
     return response

@@ -11,6 +11,7 @@ from colosseum.games.protocol import Json
 from colosseum.games.registry import BOARDS, DEFAULT_MODE
 from colosseum.games.spec import Column
 from colosseum.services.accounts import names
+from colosseum.text import printable
 from colosseum.web import charts, navigation
 from colosseum.web.registry import GAME_PAGES, pages_of_board
 from colosseum.web.templating import asset, here, plural
@@ -44,12 +45,14 @@ def configure(environment: Environment) -> None:
     for pages in GAME_PAGES.values():
         environment.globals.update(pages.template_globals)
     environment.filters.update(
+        amount=charts.amount,
         cell=_cell,
         country_name=names.country_name,
         long_date=_long_date,
         plural=plural,
         podium_text=_podium_text,
         profile_path=profile_path,
+        setting=_setting,
     )
 
 
@@ -71,6 +74,13 @@ def _cell(value: object, column: Column) -> str:
     if isinstance(value, float):
         return f"{value:.2f}" if "ratio" in column.key else f"{value:.1f}"
     return "" if value is None else str(value)
+
+
+def _setting(value: object) -> str:
+    """Return one of an evaluation's settings as text."""
+    if isinstance(value, tuple):
+        return ", ".join(map(str, value)) or "not set"
+    return "not set" if value is None else printable(str(value))
 
 
 def _podium_text(row: Json, board: str) -> str:

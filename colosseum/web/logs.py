@@ -10,7 +10,8 @@ from wsgiref.types import WSGIEnvironment
 from colosseum.services.accounts.keys import KEY_PREFIX
 
 _TIME = "%Y-%m-%dT%H:%M:%S%z"
-_SECRETS = re.compile(rf"(\b(?:api_key|key|token|invite|code)=|{KEY_PREFIX})[^&\s'\"]+")
+# A comparison's address holds whole links, and so their tokens in escaped form.
+_SECRETS = re.compile(rf"(\b(?:api_key|key|token|invite|code)=|token%3[Dd]|{KEY_PREFIX})[^&\s'\"]+")
 _requests = logging.getLogger("colosseum.requests")
 
 

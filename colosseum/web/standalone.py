@@ -8,8 +8,10 @@ from colosseum.services.evaluations.results import Results
 from colosseum.services.play.replays import Replay
 from colosseum.text import printable
 from colosseum.web import jinja
-from colosseum.web.evaluations import EvaluationView
+from colosseum.web.evaluations import transcripts
+from colosseum.web.evaluations.views import EvaluationView, why_stopped
 from colosseum.web.registry import pages_of
+from colosseum.web.timelines import Timeline
 
 
 def render(report: Results) -> str:
@@ -21,8 +23,14 @@ def render(report: Results) -> str:
         evaluation=EvaluationView.of(report),
         sprites=pages.sprites_template,
         errors={episode.position: episode.error for episode in report.episodes},
-        timelines={n: pages.timeline(Replay(play, {}, True)) for n, play in report.plays.items()},
-        transcripts=[report.transcript(episode.position) for episode in report.episodes],
+        timelines={position: _timeline(report, position) for position in report.plays},
+        transcripts={e.position: transcripts.of(report, e.position) for e in report.episodes},
         inline=lambda name: Markup((resource("static") / name).read_text(encoding="utf-8")),
     )
     return printable(html)
+
+
+def _timeline(report: Results, position: int) -> Timeline:
+    play = report.plays[position]
+    timeline = pages_of(report.plan.game).timeline(Replay(play, {}, True))
+    return timeline.stopped_by(why_stopped(report.scored[position], play.run), play)

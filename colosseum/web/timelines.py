@@ -4,6 +4,7 @@ from collections.abc import Mapping
 from itertools import pairwise
 from typing import NamedTuple
 
+from colosseum.services.play.plays import Play
 from colosseum.services.play.replays import Replay
 
 
@@ -12,6 +13,12 @@ class Timeline(NamedTuple):
     notes: list[tuple[int, int, str]]  # Each with the first and last frame that it shows in.
     scene: object = None  # Whatever `template` draws from.
     template: str = "parts/timeline.html"  # Draws the frames and the controls.
+
+    def stopped_by(self, cause: str | None, play: Play) -> "Timeline":
+        """Return it with the cause, if any, in place of a resignation that was not the player's."""
+        if not cause or play.run.action_list[-1:] != [play.puzzle.game.resignation]:
+            return self
+        return self._replace(captions=[*self.captions[:-1], cause])
 
 
 def of_actions(replay: Replay) -> Timeline:

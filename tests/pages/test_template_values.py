@@ -95,6 +95,8 @@ def visit_what_needs_setting_up(arena):
         )
         assert arena.get(report["report_url"][report["report_url"].index("/eval/") :]).is_success
     colosseum(arena.folder, "evals", "publish", "bracketing")
+    for path in ("/compare?eval=2&eval=3", "/eval/2/transcript/0"):
+        assert arena.get(path).is_success
     assert arena.get("/practice?pack=tiny").is_success
 
 

@@ -55,18 +55,36 @@ def differing_settings(reports: list[Results]) -> dict[str, list[object]]:
     }
 
 
-def _pairs(a: Results, b: Results) -> list[Pair]:
+def share_maps(a: Results, b: Results) -> bool:
+    """Say whether they have a map in common under the same rules, and so can be compared."""
     same_rules = all(
         a.provenance()[key] == b.provenance()[key] for key in ("game", "rules_version")
     )
-    pairs = [(plays, b.by_map[key]) for key, plays in a.by_map.items() if key in b.by_map]
-    if not (same_rules and pairs):
+    return same_rules and not a.by_map.keys().isdisjoint(b.by_map)
+
+
+def settling_commands(a: Results, b: Results, maps_option: int | None) -> list[str]:
+    """Return the commands that grow both to a comparison's `maps_option`, if they can grow.
+
+    A published evaluation keeps its suite, so it is taken down first.
+    """
+    sides = a.evaluation, b.evaluation
+    if not maps_option or any(side.origin != "local" for side in sides):
+        return []
+    return [
+        *(f"colosseum evals unpublish {side.id}" for side in sides if side.published),
+        *(f"colosseum eval --resume {side.id} --maps {maps_option}" for side in sides),
+    ]
+
+
+def _pairs(a: Results, b: Results) -> list[Pair]:
+    if not share_maps(a, b):
         raise Refusal(
             "different_suites",
             f"These played different suites: {_suite(a)}, and {_suite(b)}."
             " Run both with the same --game, --suite, --tiers and --seed.",
         )
-    return pairs
+    return [(plays, b.by_map[key]) for key, plays in a.by_map.items() if key in b.by_map]
 
 
 def _lead(

@@ -1,63 +1,109 @@
-"""Published evaluations, and each one's report."""
+"""Published evaluations, each one's report and transcripts, and comparisons."""
 
+from collections.abc import Iterable
 from typing import NamedTuple
 
 from flask import Blueprint, Response, request
 
-from colosseum.games.protocol import Json
+from colosseum.errors import Refusal
 from colosseum.services.accounts import limits
-from colosseum.services.evaluations import exports, results
+from colosseum.services.evaluations import exports, lookup
+from colosseum.services.evaluations.results import Results
 from colosseum.web import context
-from colosseum.web.evaluations import EvaluationView, public_settings, suite_name
+from colosseum.web.evaluations import access, comparisons, costs, transcripts, views
+from colosseum.web.evaluations.comparisons import ComparisonView
+from colosseum.web.evaluations.views import Entry, EpisodeView, EvaluationView
 from colosseum.web.templating import page
-from colosseum.wire.arguments import Arguments, RunId, Short
 
 blueprint = Blueprint("models", __name__)
 
 
-class ReportLink(Arguments):
-    id: RunId
-    token: Short | None = None
-
-
 class SuiteView(NamedTuple):
     name: str
+    seed: str
     top_score: int
-    entries: list[tuple[Json, Json]]  # Each evaluation's settings and headline, best first.
+    entries: list[Entry]  # Best first.
+    plot: costs.CostPlot | None
 
     @classmethod
-    def of(cls, suite: list[results.Results]) -> "SuiteView":
-        ranked = sorted(
-            ((each, each.headline()) for each in suite), key=lambda pair: -pair[1]["score"]
-        )
-        best = ranked[0][0]
-        entries = [(public_settings(each), headline) for each, headline in ranked]
-        return cls(suite_name(best), best.top_score, entries)
+    def of(cls, suite: list[Results], page_of_suites: list[list[Results]]) -> "SuiteView":
+        others = (each for other in page_of_suites if other is not suite for each in other)
+        models_elsewhere = (each for each in others if not each.plan.bot)
+        first, entries = suite[0], views.entries(_best_first(suite), models_elsewhere)
+        plot = costs.plot(entries, first.top_score)
+        return cls(views.suite_name(first), first.plan.seed, first.top_score, entries, plot)
 
 
-def _find_results(evaluation_id: str) -> results.Results:
-    """Return the evaluation's results if it is published or its token was sent, or refuse."""
-    link = ReportLink.read(request.args.to_dict() | {"id": evaluation_id})
-    return results.open_report(context.arena(), link.id, link.token)
+def _best_first(reports: Iterable[Results]) -> list[Results]:
+    return sorted(
+        reports, key=lambda each: (not each.is_complete, -(each.headline()["score"] or 0))
+    )
 
 
 @blueprint.get("/models")
 def ranking() -> Response:
-    suites = [SuiteView.of(suite) for suite in results.published(context.arena())]
-    return page("evals/models.html", suites=suites)
+    listed = lookup.listed(context.arena())
+    return page("evals/models.html", suites=[SuiteView.of(suite, listed) for suite in listed])
 
 
 @blueprint.get("/eval/<evaluation_id>")
 def report(evaluation_id: str) -> Response:
-    found = _find_results(evaluation_id)
-    paths = {position: found.replay_path(position) for position in found.plays}
-    return page("evals/report.html", evaluation=EvaluationView.of(found), replay_paths=paths)
+    found = access.open_requested(evaluation_id)
+    reports = [found, *_best_first(lookup.rivals(found))]
+    entries = views.entries(reports)
+    on_its_maps = [
+        entry
+        for entry, each in zip(entries, reports, strict=True)
+        if each.evaluation.suite_hash == found.evaluation.suite_hash
+    ]
+    response = page(
+        "evals/report.html",
+        evaluation=EvaluationView.of(found),
+        entries=entries,
+        plot=costs.plot(on_its_maps, found.top_score),
+        only_failures=request.args.get("show") == "failures",
+        replay_paths={position: found.replay_path(position) for position in found.plays},
+        transcript_paths={
+            e.position: views.transcript_path(found, e.position) for e in found.episodes if e.turns
+        },
+    )
+    return access.remember(response, found)
+
+
+@blueprint.get("/eval/<evaluation_id>/transcript/<int:position>")
+def transcript(evaluation_id: str, position: int) -> Response:
+    found = access.open_requested(evaluation_id)
+    episode = next((each for each in found.episodes if each.position == position), None)
+    if episode is None:
+        raise Refusal("unknown_episode", "This evaluation has no such play.", 404)
+    response = page(
+        "evals/transcript.html",
+        entry=views.entries([found])[0],
+        episode=EpisodeView.of(found, episode),
+        replay_path=found.replay_path(position),
+        messages=transcripts.of(found, position),
+    )
+    return access.remember(response, found)
 
 
 @blueprint.get("/eval/<evaluation_id>/results.csv")
 def download(evaluation_id: str) -> Response:
-    found = _find_results(evaluation_id)
+    found = access.open_requested(evaluation_id)
     limits.spend(context.person_caller(), limits.EXPORTS)
     return context.download(
         exports.as_table(found, context.person_caller().base_url), f"eval-{found.evaluation.id}.csv"
     )
+
+
+@blueprint.get("/compare")
+def compare() -> Response:
+    """Compare the evaluations in `eval`, each an id or a report's link."""
+    names = [name for name in request.args.getlist("eval") if name.strip()]
+    opened = map(access.open_named, names) if len(names) <= comparisons.MOST else ()
+    reports = list({each.evaluation.id: each for each in opened}.values())
+    if len(reports) < 2:
+        message = f"Choose from 2 to {comparisons.MOST} different evaluations to compare."
+        raise Refusal("invalid_eval", message)
+    view = ComparisonView.of(reports)
+    plot = costs.plot(view.entries, view.top_score)
+    return access.remember(page("evals/compare.html", comparison=view, plot=plot), *reports)

@@ -3,9 +3,12 @@
 from flask import Blueprint, Response, request
 
 from colosseum.services.arena import Caller
+from colosseum.services.evaluations import lookup
 from colosseum.services.play import replays
 from colosseum.services.play.replays import Replay
 from colosseum.web import context
+from colosseum.web.evaluations import access
+from colosseum.web.evaluations.views import PlayedIn
 from colosseum.web.registry import pages_of
 from colosseum.web.templating import page, plural
 from colosseum.web.timelines import Timeline
@@ -23,18 +26,29 @@ def replay_page(run_id: str) -> Response:
     replay = replays.find(caller, link.run_id, link.token)
     play, pages = replay.play, pages_of(replay.play.puzzle.game.name)
     by_cookie = caller.kind == "human" and caller.player == play.player
+    played_in = _played_in(caller, replay)
+    timeline = _pictures(caller, replay) if replay.images_only else pages.timeline(replay)
     return page(
         pages.replay_template,
         run=RunView.of(play.run),
         owner=PlayerView.of(play.player),
+        played_in=played_in,
         token=""
         if replay.public or by_cookie
         else f"?token={replays.token(caller.arena, play.run)}",
         sealed=not replay.spoilers_allowed,
         images_only=replay.images_only,
-        timeline=_pictures(caller, replay) if replay.images_only else pages.timeline(replay),
+        timeline=timeline.stopped_by(played_in.stopped if played_in else None, play),
         **pages.replay_values(caller, replay),
     )
+
+
+def _played_in(caller: Caller, replay: Replay) -> PlayedIn | None:
+    """Return the run's place in its evaluation, if it has one."""
+    if (found := lookup.of_run(caller.arena, replay.play.run)) is None:
+        return None
+    report, episode = found
+    return PlayedIn.of(report, episode, replay.play.run, with_links=access.may_return_to(report))
 
 
 def _pictures(caller: Caller, replay: Replay) -> Timeline:

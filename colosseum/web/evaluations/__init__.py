@@ -1,0 +1,1 @@
+"""What the pages of evaluations are drawn from, and who may open them."""

@@ -1,0 +1,184 @@
+"""An evaluation as its pages see it: no runs, no map's seed and no private setting."""
+
+import math
+from collections import Counter
+from collections.abc import Iterable, Sequence
+from string import ascii_uppercase as LETTERS
+from typing import NamedTuple
+
+from colosseum.games.protocol import Json
+from colosseum.services.evaluations import results
+from colosseum.services.evaluations.plan import PRIVATE
+from colosseum.services.evaluations.results import Results
+from colosseum.store.evaluations import Episode
+from colosseum.store.runs import Run
+from colosseum.text import one_line
+from colosseum.web.registry import pages_of
+
+_GOOD_ENDINGS = ("solved", "finished")
+
+
+class EpisodeView(NamedTuple):
+    position: int
+    name: str
+    outcome: str
+    score: float | None
+    failed: bool  # By the player's own doing, so never one that is unplayed.
+    turns: int
+    unreadable: int
+
+    @classmethod
+    def of(cls, report: Results, episode: Episode) -> "EpisodeView":
+        return cls(
+            episode.position,
+            one_line(report.name_of(episode)),
+            _outcome(report, episode),
+            episode.score,
+            _failed(episode),
+            episode.turns,
+            episode.unreadable,
+        )
+
+
+class EvaluationView(NamedTuple):
+    suite_name: str
+    origin: str
+    top_score: int
+    published: bool
+    settings: Json
+    summary: Json
+    episodes: list[EpisodeView]
+    template: str  # Draws the overview.
+
+    @classmethod
+    def of(cls, report: Results) -> "EvaluationView":
+        summary = report.summary()
+        return cls(
+            suite_name(report),
+            _origin(report),
+            report.top_score,
+            report.evaluation.published,
+            public(report.provenance()),
+            summary | {"title": one_line(report.title), "cost": _cost(summary)},
+            [EpisodeView.of(report, episode) for episode in report.episodes],
+            pages_of(report.plan.game).evaluation_template,
+        )
+
+
+class Entry(NamedTuple):
+    """One of several evaluations on a page."""
+
+    mark: str  # Stands for it where its title would not fit.
+    title: str  # Unlike any other on the page.
+    path: str
+    origin: str
+    is_bot: bool
+    failures: int
+    figures: Json  # Its headline and usage.
+
+    @property
+    def cost_per_map(self) -> float | None:
+        """Its cost for one play of one map, which compares across sizes and epochs."""
+        cost, plays = self.figures["cost"], self.figures["maps"] * self.figures["epochs"]
+        return None if cost is None else float(cost / plays)
+
+
+class PlayedIn(NamedTuple):
+    """A run's place in an evaluation."""
+
+    id: int
+    title: str
+    suite_name: str
+    origin: str
+    episode: EpisodeView
+    stopped: str | None
+    report_path: str | None
+    transcript_path: str | None
+
+    @classmethod
+    def of(cls, report: Results, episode: Episode, run: Run, with_links: bool) -> "PlayedIn":
+        return cls(
+            report.evaluation.id,
+            one_line(report.title),
+            suite_name(report),
+            _origin(report),
+            EpisodeView.of(report, episode),
+            why_stopped(episode, run),
+            path_of(report) if with_links else None,
+            transcript_path(report, episode.position) if with_links else None,
+        )
+
+
+def entries(reports: Sequence[Results], elsewhere: Iterable[Results] = ()) -> list[Entry]:
+    """Return an entry for each, in order. Equal titles, here or `elsewhere`, get their ids."""
+    titles = [one_line(report.title) for report in reports]
+    uses = Counter([*titles, *(one_line(report.title) for report in elsewhere)])
+    return [
+        _entry(report, place, f"{title} #{report.evaluation.id}" if uses[title] > 1 else title)
+        for place, (report, title) in enumerate(zip(reports, titles, strict=True))
+    ]
+
+
+def why_stopped(episode: Episode, run: Run) -> str | None:
+    """Return why the evaluation stopped a run, or None if the game's rules ended it."""
+    if episode.ending is None or episode.ending in (run.reason, run.status):
+        return None
+    return f"It was stopped: {episode.ending.replace('_', ' ')}."
+
+
+def path_of(report: Results, below: str = "") -> str:
+    """Return the address of a report, or of a page below it. Only an unlisted one has a token."""
+    evaluation = report.evaluation
+    query = "" if evaluation.published else f"?token={results.token(report.arena, evaluation)}"
+    return f"/eval/{evaluation.id}{below}{query}"
+
+
+def transcript_path(report: Results, position: int) -> str:
+    return path_of(report, f"/transcript/{position}")
+
+
+def suite_name(report: Results) -> str:
+    plan = report.plan
+    tiers = f", tiers {', '.join(map(str, plan.tiers))}" if plan.tiers else ""
+    return f"{plan.spec.title}, {plan.suite}{tiers}"
+
+
+def public(settings: Json) -> Json:
+    """Return the settings, but for what may tell of the operator's provider."""
+    return {name: value for name, value in settings.items() if name not in PRIVATE}
+
+
+def _entry(report: Results, place: int, title: str) -> Entry:
+    rounds, letter = divmod(place, len(LETTERS))
+    usage, is_bot = report.usage(), bool(report.plan.bot)
+    return Entry(
+        LETTERS[letter] * (rounds + 1),
+        title,
+        path_of(report),
+        _origin(report),
+        is_bot,
+        sum(map(_failed, report.episodes)),
+        report.headline() | usage | {"cost": 0.0 if is_bot else _cost(usage)},
+    )
+
+
+def _cost(usage: Json) -> float | None:
+    """Return the cost, unless it is unknown or an imported file's prices make nonsense of it."""
+    cost: float | None = usage["cost"]
+    return cost if cost is not None and 0 <= cost < math.inf else None
+
+
+def _origin(report: Results) -> str:
+    return "self-reported" if report.evaluation.origin == "imported" else "run by this arena"
+
+
+def _failed(episode: Episode) -> bool:
+    return episode.score is not None and (episode.score == 0 or episode.ending not in _GOOD_ENDINGS)
+
+
+def _outcome(report: Results, episode: Episode) -> str:
+    if episode.score is not None:
+        return (episode.ending or "").replace("_", " ")
+    if report.evaluation.origin == "imported":
+        return "missing from the file"
+    return "stopped by a provider error" if episode.error else "not played"
