@@ -114,7 +114,8 @@ def _print_pair(found: Json, letters: dict[str, str], in_full: bool) -> None:
         say(f"{found[better]['title']} ({letters[better]}) is better.")
     elif needed := found["maps_to_settle"]:
         say(f"Too close to call. If this gap is real, about {needed:,} maps would settle it.")
-        _print_commands(found)
+        for command in found["commands_to_settle"]:
+            say(command)
     else:
         say(
             "Too close to call"
@@ -126,14 +127,6 @@ def _print_pair(found: Json, letters: dict[str, str], in_full: bool) -> None:
     if in_full and found["widest"]:
         rows = ((row["map"], f"{row['a']:.1f}", f"{row['b']:.1f}") for row in found["widest"])
         table(["Where they differ most", *letters.values()], rows)
-
-
-def _print_commands(found: Json) -> None:
-    """Print how to play that many, which pays only for the new maps."""
-    sides = [found[side] for side in "ab"]
-    if found["maps_option"] and not any(side["self_reported"] for side in sides):
-        for side in sides:
-            say(f"colosseum eval --resume {side['id']} --maps {found['maps_option']}")
 
 
 def _judge(pairs: list[Json]) -> None:

@@ -99,7 +99,7 @@ def price(name: str, **prices: float | None) -> None:
 @evals.command()
 @name_argument
 def publish(name: str) -> None:
-    """List an evaluation on /models beside the baselines, and open its report and replays."""
+    """List an evaluation on /models beside the baselines, and open its replays and transcripts."""
     from colosseum.evals import publishing
     from colosseum.services.admin import address
     from colosseum.services.evaluations import results

@@ -37,7 +37,7 @@ def compare(a: Results, b: Results) -> Json:
         "verdict": verdict,
         "maps": len(ended) * a.eval_spec.maps_each,
         "maps_to_settle": needed and needed * a.eval_spec.maps_each,
-        "maps_option": needed and _maps_option(pairs, needed),
+        "commands_to_settle": _settling_commands(a, b, needed and _maps_option(pairs, needed)),
         "widest": _widest(ended),
         "missing": {"a": _missing(a), "b": _missing(b)},
         "differing_settings": differing_settings([a, b]),
@@ -63,8 +63,8 @@ def share_maps(a: Results, b: Results) -> bool:
     return same_rules and not a.by_map.keys().isdisjoint(b.by_map)
 
 
-def settling_commands(a: Results, b: Results, maps_option: int | None) -> list[str]:
-    """Return the commands that grow both to a comparison's `maps_option`, if they can grow.
+def _settling_commands(a: Results, b: Results, maps_option: int | None) -> list[str]:
+    """Return the commands that grow both to that `--maps`, if they can grow.
 
     A published evaluation keeps its suite, so it is taken down first.
     """

@@ -1,5 +1,7 @@
 """Storing an evaluation, and opening and scoring its episodes."""
 
+import json
+import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 from sqlite3 import Connection
@@ -124,7 +126,10 @@ class Journal:
             return evaluations.transcript(sql, self.evaluation_id, self.position)
 
     def shown(self) -> list[Json]:
-        return [{k: v for k, v in each.items() if k[:1] != "_"} for each in self.messages()]
+        """Return the messages for a reader, without the tokens of any links that they hold."""
+        kept = [{k: v for k, v in each.items() if k[:1] != "_"} for each in self.messages()]
+        shown: list[Json] = json.loads(re.sub(r"\?token=\w+", "", json.dumps(kept)))
+        return shown
 
     def add(self, *messages: Json, usage: Usage | None = None) -> None:
         with self.arena.database.write() as sql:

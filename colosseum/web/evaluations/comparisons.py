@@ -50,7 +50,7 @@ class PairView(NamedTuple):
             entry_b,
             {"a": entry_a, "b": entry_b}.get(found["verdict"]),
             {name: found[name] for name in _FIGURES},
-            comparison.settling_commands(report_a, report_b, found["maps_option"]),
+            found["commands_to_settle"],
             widest,
         )
 

@@ -1,15 +1,12 @@
 """A transcript as plain text. It may come from an imported file, so any shape is shown somehow."""
 
 import json
-import re
 from typing import NamedTuple
 
 from colosseum.services.evaluations.results import Results
 from colosseum.text import one_line, printable
 
 _PICTURES = ("image", "image_url", "input_image")
-# A model is told its replay's link, which would go on opening after the report is unpublished.
-_TOKEN = re.compile(r"\?token=\w+")
 
 
 class MessageView(NamedTuple):
@@ -64,4 +61,4 @@ def _json(value: object) -> str:
 
 
 def _shown(text: str) -> str:
-    return _TOKEN.sub("", printable(text))
+    return printable(text)
