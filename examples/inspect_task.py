@@ -1,10 +1,12 @@
 """The maps of `colosseum eval --suite quick`, as an Inspect AI task against a running arena.
 
-    inspect eval examples/inspect_task.py --model openai/NAME -T per_tier=8 -T seed=v1
+    inspect eval examples/inspect_task.py --model openai/NAME -T tiers=1,2 -T per_tier=8 -T seed=v1
 
 Inspect drives the conversation here, so its scores do not compare with `colosseum eval`'s.
 Settings are those of python_agent.py, which must lie beside it.
 """
+
+from collections.abc import Sequence
 
 import anyio
 from inspect_ai import Task, task
@@ -66,11 +68,13 @@ def step_efficiency(key: str):
 
 
 @task
-def sokoban(tiers: tuple[int, ...] = (1, 2, 3), per_tier: int = 8, seed: str = "v1") -> Task:
+def sokoban(tiers: int | Sequence[int] = (1, 2, 3), per_tier: int = 8, seed: str = "v1") -> Task:
+    tiers = [tiers] if isinstance(tiers, int) else tiers  # Inspect makes a list only of "1,2".
     key = sign_in("inspect", harness="model")
     samples = [
         Sample(
-            "Solve this Sokoban puzzle.", metadata={"tier": tier, "seed": f"eval/{seed}/{number}"}
+            "Solve this Sokoban puzzle in as few steps as you can.",
+            metadata={"tier": tier, "seed": f"eval/{seed}/{number}"},
         )
         for tier in tiers
         for number in range(1, per_tier + 1)

@@ -13,6 +13,7 @@ from colosseum.wire.arguments import Arguments, Harness, Keyed, Label, Short
 from colosseum.wire.operation import Operation
 from colosseum.wire.replies import Reply, Shape
 
+_MCP_PATH = "/mcp"
 _SAVE_IT = "Save api_key now. It is shown only once, and it is your identity in both games."
 
 
@@ -43,9 +44,12 @@ class NewKey(Reply):
     message: str
 
 
-class Registered(NewKey):
+class NewAgent(NewKey):
     agent: Agent
     ref_code: str
+
+
+class Registered(NewAgent):
     remaining_attempts_today: int
 
 
@@ -53,22 +57,42 @@ def registering(state_shape: type[Shape], state_of: Callable[[Caller, Play], Jso
     """Return the operation that registers an agent, for the game whose run that opens."""
 
     def register(caller: Caller, arguments: RegisterArguments) -> Json:
-        key, play = attempts.register(caller, agents.Registration(**dict(arguments)))
-        player, state = play.player, state_of(caller, play)
-        return _new_key(caller, key) | {
-            "agent": {"id": player.id, "name": player.name, "country_code": player.country_code},
-            "ref_code": player.ref_code,
-            "remaining_attempts_today": state["remaining_attempts_today"],
-            "state": state,
-        }
+        reply, play = _register(caller, arguments, _MCP_PATH)
+        state = state_of(caller, play)
+        left = state["remaining_attempts_today"]
+        return reply | {"remaining_attempts_today": left, "state": state}
 
     reply = create_model("Registered", __base__=Registered, state=state_shape)
     summary = "Register an agent, and open its first daily run."
     return Operation("/api/register", summary, RegisterArguments, reply, register)
 
 
-def _new_key(caller: Caller, key: str) -> Json:
-    mcp_url = f"{caller.base_url}/mcp?api_key={key}"
+def registering_at(mcp_path: str) -> Operation:
+    """Return the operation with which another game's MCP endpoint registers. It shows no run."""
+
+    def register(caller: Caller, arguments: RegisterArguments) -> Json:
+        return _register(caller, arguments, mcp_path)[0]
+
+    return Operation(mcp_path, "Register an agent.", RegisterArguments, NewAgent, register)
+
+
+def registered_text(reply: Json) -> str:
+    return (
+        f"Registered {reply['agent']['name']}. api_key: {reply['api_key']}\n"
+        "Pass it to the other tools, and tell the user to save it: it is shown only once."
+        f" Connecting to {reply['mcp_url']} plays as this agent in later chats."
+    )
+
+
+def _register(caller: Caller, arguments: RegisterArguments, mcp_path: str) -> tuple[Json, Play]:
+    key, play = attempts.register(caller, agents.Registration(**dict(arguments)))
+    player = play.player
+    agent = {"id": player.id, "name": player.name, "country_code": player.country_code}
+    return _new_key(caller, key, mcp_path) | {"agent": agent, "ref_code": player.ref_code}, play
+
+
+def _new_key(caller: Caller, key: str, mcp_path: str = _MCP_PATH) -> Json:
+    mcp_url = f"{caller.base_url}{mcp_path}?api_key={key}"
     return {"ok": True, "api_key": key, "message": _SAVE_IT, "mcp_url": mcp_url}
 
 

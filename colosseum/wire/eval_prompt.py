@@ -1,6 +1,5 @@
 """What an evaluated model is told about a game, and how its plain-text replies are read."""
 
-import re
 from collections.abc import Callable
 from typing import NamedTuple
 
@@ -18,11 +17,3 @@ class EvalPrompt(NamedTuple):
     parse_reply: Callable[[str], tuple[str, Json] | None]  # The call that a text reply stands for.
     max_actions: Callable[[Json], int]  # That a run can take, from its first state.
     progress: str  # The field of the state that counts the actions made.
-
-
-def last_command(text: str, names: str) -> tuple[str, str] | None:
-    """Return the last line such as `MOVES: up`, outside any thinking or Markdown."""
-    answer = re.sub(r"[*`]", "", text.rpartition("</think>")[2])
-    pattern = rf"\b({names})[ \t]*:\s*(.*)|^[^\w\n]*({names})[^\w:\n]*$"
-    found = re.findall(pattern, answer, re.IGNORECASE | re.MULTILINE)
-    return ((found[-1][0] or found[-1][2]).lower(), found[-1][1]) if found else None

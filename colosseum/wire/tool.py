@@ -26,17 +26,13 @@ class Tool:
     operation: Operation
     words: Callable[[Json], str]
     state_words: Callable[[Json], str] | None = None  # For a refusal that carries a state.
-    also_required: tuple[str, ...] = ()
 
     @cached_property
     def schema(self) -> Json:
         """The arguments, one plain type each: clients trip over unions, nulls and references."""
         full = self.operation.arguments.model_json_schema()
         properties = {name: _flat(field) for name, field in full["properties"].items()}
-        for name in self.also_required:
-            del properties[name]["default"]
-        required = [*full.get("required", []), *self.also_required]
-        return {"type": "object", "properties": properties, "required": required}
+        return object_schema(properties, full.get("required", []))
 
     def call(self, caller: Caller, values: Mapping[str, Any]) -> Answer:
         try:
@@ -57,6 +53,12 @@ class Toolbox(NamedTuple):
     tools: dict[str, Tool]
 
 
+def object_schema(properties: Json, required: list[str]) -> Json:
+    """Return a tool's schema. Providers refuse one with no properties, so that gets a spare."""
+    spare = {"note": {"type": "string", "description": "Not needed: leave it out."}}
+    return {"type": "object", "properties": properties or spare, "required": required}
+
+
 def _image(caller: Caller, state: Json) -> bytes | None:
     """Return the picture that the state's `image_url` would fetch."""
     if "image_url" not in state:
@@ -68,4 +70,5 @@ def _flat(field: Json) -> Json:
     """Keep a union's first member, which the arguments' models make the plainest."""
     while "anyOf" in field:
         field = field["anyOf"][0] | {key: value for key, value in field.items() if key != "anyOf"}
-    return {key: value for key, value in field.items() if key != "title" and value is not None}
+    dropped = ("title", "format")  # Providers refuse the formats that they do not know.
+    return {key: value for key, value in field.items() if key not in dropped and value is not None}

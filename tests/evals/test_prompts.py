@@ -1,8 +1,8 @@
 import json
-
-import pytest
+import re
 
 from colosseum.evals import prompts
+from colosseum.games.artillery.physics import BASE
 from colosseum.games.spec import EVALUATION
 from colosseum.wire.registry import APIS
 from tests.support.client import ROOT
@@ -11,7 +11,7 @@ GOLDEN = ROOT / f"tests/evals/prompts_v{prompts.VERSION}.json"
 PLAYS = {
     "sokoban": (
         {"mode": "practice", "tier": 1, "seed": "eval/v1/1"},
-        ["MOVES: up, up", "RETRACE", "MOVES: down, down, left"],
+        ["MOVES: up, up", "RETRACE", "MOVES: down, left", "MOVES: right, right, right"],
     ),
     "artillery": ({}, ["FIRE: 90, 0"]),
 }
@@ -36,22 +36,13 @@ def seen_in(agent, game):
     }
 
 
-def test_prompts_change_only_with_their_version(nova):
+def test_prompts_change_only_with_their_version(nova, monkeypatch):
+    monkeypatch.setattr("colosseum.games.artillery.game.draw_physics", lambda seed: BASE)
     assert {game: seen_in(nova, game) for game in PLAYS} == json.loads(GOLDEN.read_text())
 
 
-@pytest.mark.parametrize(
-    ("game", "reply", "arguments"),
-    [
-        ("sokoban", "MOVES: up\nNo, wait.\n`moves: left, left`", {"moves": "left, left"}),
-        ("sokoban", "<think>MOVES: up</think>\n**MOVES:**\nUUL.", {"moves": "UUL"}),
-        ("sokoban", "Up, up, left.", {"moves": "Up, up, left"}),
-        ("sokoban", "I should not resign.\nRETRACE", {}),
-        ("sokoban", "I might move up, or resign.", None),
-        ("artillery", "Fire: power=61.5, angle=50°", {"angle": "50", "power": "61.5"}),
-        ("artillery", "FIRE: 50,5, 70", None),
-    ],
-)
-def test_text_replies_as_models_write_them(game, reply, arguments):
-    call = APIS[game].prompt.parse_reply(reply)
-    assert (call and call[1]) == arguments
+def test_an_evaluations_tools_suit_any_provider_and_speak_of_no_ranking():
+    for prompt in (api.prompt for api in APIS.values()):
+        for schema in (prompts.tool_schema(prompt, tool) for tool in prompt.tools):
+            assert schema["function"]["parameters"]["properties"]
+            assert not re.search(r'today|rank|daily|"format"', json.dumps(schema))

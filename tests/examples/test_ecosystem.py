@@ -1,6 +1,8 @@
 import json
 import sys
 
+import pytest
+
 from tests.examples.test_agents import run
 from tests.support.server import BIN
 
@@ -12,11 +14,14 @@ def test_the_openai_agent_solves_the_daily_puzzle(shared_server, provider):
     assert (row["model"], row["harness"]) == ("stepwise", "model")
 
 
-def test_inspect_runs_a_suite(shared_server, provider, tmp_path):
+@pytest.mark.parametrize(("tiers", "maps"), [([], 3), (["-T", "tiers=1"], 1)])
+def test_inspect_runs_a_suite(shared_server, provider, tmp_path, tiers, maps):
     command = [BIN / "inspect", "eval", "examples/inspect_task.py", "--model=openai-api/fake/good"]
     options = ["-T", "per_tier=1", "--log-format=json", "--log-dir", tmp_path, "--display=none"]
-    run([*command, *options], shared_server, FAKE_BASE_URL=provider.url, FAKE_API_KEY="none")
+    run(
+        [*command, *options, *tiers], shared_server, FAKE_BASE_URL=provider.url, FAKE_API_KEY="none"
+    )
     (log,) = tmp_path.glob("*.json")
     results = json.loads(log.read_text())["results"]
-    assert results["completed_samples"] == 3
+    assert results["completed_samples"] == maps
     assert results["scores"][0]["metrics"]["mean"]["value"] == 100

@@ -25,7 +25,8 @@ def modern(arena, method, named=None):
 def test_schemas_are_flat(arena, path):
     for tool in rpc(arena, "tools/list", path=path).json()["result"]["tools"]:
         text = json.dumps(tool["inputSchema"])
-        assert not any(word in text for word in ("$ref", "anyOf", "null"))
+        assert not any(word in text for word in ("$ref", "anyOf", "null", '"format"'))
+        assert tool["inputSchema"]["properties"]
         assert all(isinstance(p["type"], str) for p in tool["inputSchema"]["properties"].values())
 
 

@@ -12,6 +12,7 @@ from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from colosseum.games.sokoban.board import Level
 from colosseum.games.sokoban.distances import solve
 from tests.support.client import ROOT
+from tests.support.words import grid_in
 
 KEY = "sk-test-0123456789"
 
@@ -34,7 +35,7 @@ def route(grid):
 def first_grid(messages):
     content = next(message["content"] for message in messages if message["role"] == "user")
     if isinstance(content, str):
-        return tuple(re.findall(r"^#\S+#$", content, re.MULTILINE))
+        return grid_in(content)
     sys.path.insert(0, str(ROOT / "examples"))
     from visual_agent import read_grid
 

@@ -78,7 +78,7 @@ class Sokoban(Game[Map, State]):
         return rules.move(puzzle.level, puzzle.winnable, state, action)
 
     def observe(self, puzzle: Map, state: State, view: str) -> Json:
-        seen = {
+        seen: Json = {
             "tier": puzzle.tier,
             "steps": state.steps,
             "min_solution_steps": state.optimal,
@@ -88,6 +88,8 @@ class Sokoban(Game[Map, State]):
             "retrace_available": not state.retraced,
             "blocked_moves": state.blocked_moves,
         }
+        if state.reason in rules.FATAL:
+            seen["fatal_move"] = _last_move(puzzle.level, state)
         return seen if view == "image" else seen | pieces(puzzle.level, state.position)
 
     def outcome(self, state: State, elapsed: float) -> Outcome:
@@ -136,6 +138,11 @@ def pieces(level: Level, position: Position) -> Json:
         "traps": points(level.traps),
         "grid": level.grid(position),
     }
+
+
+def _last_move(level: Level, state: State) -> Json:
+    *_, before = level.trail(state.path[:-1])
+    return {"direction": DIRECTIONS[state.path[-1]], "pushed": before.boxes != state.position.boxes}
 
 
 def _shown_ratio(state: State) -> float:

@@ -9,6 +9,7 @@ from colosseum.games.sokoban.distances import Winnable
 
 RETRACE, UNDO, RESIGN = "retrace", "undo", "resign"
 SOLVED = "solved"
+FATAL = ("trap", "dead_end")  # The reasons for a loss that one step is to blame for.
 COUNTED_SECONDS = 100
 
 

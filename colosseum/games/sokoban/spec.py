@@ -86,7 +86,7 @@ SPEC = GameSpec(
         views=("text", "image"),
         takes_packs=True,
         optimum=lambda state: state.optimal,
-        fatal_step=lambda state: state.steps if state.reason in ("trap", "dead_end") else None,
+        fatal_step=lambda state: state.steps if state.reason in rules.FATAL else None,
         summarise=summaries.of_evaluation,
     ),
     SokobanArtist(),

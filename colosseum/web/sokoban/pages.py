@@ -1,10 +1,10 @@
 """What Sokoban adds to the site."""
 
+from colosseum.games.sokoban.words import IMAGE_RULES, RULES
 from colosseum.web.game_pages import GamePages, Link
 from colosseum.web.sokoban import play, scenes, views
 from colosseum.web.templating import plural
 from colosseum.web.views import Part
-from colosseum.wire.sokoban.replies import IMAGE_RULES, RULES
 
 _PLAY = Link("/play", "Sokoban", 10)
 

@@ -5,7 +5,7 @@ from pydantic import Field
 from colosseum.games.artillery.game import ARTILLERY
 from colosseum.wire.artillery import operations
 from colosseum.wire.artillery.prompt import PROMPT
-from colosseum.wire.artillery.tools import TOOLBOX
+from colosseum.wire.artillery.tools import MCP_PATH, TOOLBOX
 from colosseum.wire.game_api import GameApi
 from colosseum.wire.replies import Shape
 
@@ -17,4 +17,4 @@ class RunDetails(Shape):
 
 
 _OPERATIONS = operations.OVERVIEW, operations.BASELINES, operations.STATE, operations.FIRE
-API = GameApi(ARTILLERY.name, _OPERATIONS, "/api/arena/mcp", TOOLBOX, PROMPT, RunDetails)
+API = GameApi(ARTILLERY.name, _OPERATIONS, MCP_PATH, TOOLBOX, PROMPT, RunDetails)

@@ -24,7 +24,7 @@ Angle = Annotated[Any, WithJsonSchema({"type": "number", "minimum": 0, "maximum"
 Power = Annotated[Any, WithJsonSchema({"type": "number", "minimum": 0, "maximum": LIMITS["power"]})]
 _SHOTS = (
     'Every earlier shot at this map: the last reply\'s shots_param, such as "45:70,50:72", or'
-    ' "none" for the first shell. Ignored when map is daily.'
+    ' "none" for the first shell. Leave it out only when map is daily.'
 )
 
 
@@ -32,7 +32,7 @@ class MapArguments(Keyed):
     map: Annotated[str, Lower] = Field(
         description="a01 to a10, practice-<any text>, or daily (ranked; needs api_key)."
     )
-    shots: Shots = Field(default="none", description=_SHOTS)
+    shots: Shots = Field(default_factory=list, description=_SHOTS)
     run_id: RunId | None = Field(default=None, description="With daily: one of your own runs.")
 
     def attempt(self, *more: rules.Aim) -> benchmark.Attempt:

@@ -1,37 +1,32 @@
 """Artillery for an evaluated model."""
 
-import re
+from dataclasses import replace
 
+from colosseum.games.artillery import reading, words
 from colosseum.games.artillery.rules import MAPS, SHELLS
 from colosseum.games.protocol import Json
 from colosseum.wire.artillery import replies, tools
-from colosseum.wire.eval_prompt import EvalPrompt, last_command
+from colosseum.wire.eval_prompt import EvalPrompt
 
-_NUMBER = r"(\d+(?:\.\d+)?)"
+_STATE = replace(
+    tools.STATE, description="Show the map again. Each new map is shown without this call."
+)
 
 
 def _read(text: str) -> tuple[str, Json] | None:
-    _, rest = last_command(text, "fire") or ("", "")
-    numbers = re.findall(_NUMBER, rest)
-    if len(numbers) != 2:
+    if not (shots := reading.read(text)):
         return None
-    angle, power = numbers[::-1] if re.search("power.*angle", rest, re.IGNORECASE) else numbers
+    angle, power = shots[0].split(":")
     return tools.FIRE.name, {"angle": angle, "power": power}
 
 
-_RULES = ("field", "aim", "physics", "feedback", "score")
 PROMPT = EvalPrompt(
-    "You are playing artillery on ten maps in a row. Score as many points as you can.\n"
-    + "\n".join(replies.RULES[name] for name in _RULES),
-    tools.STATE,
-    (tools.STATE, tools.FIRE),
+    words.BRIEFING,
+    _STATE,
+    (_STATE, tools.FIRE),
     {"map": replies.DAILY},
     frozenset({"angle", "power", "note"}),
-    {
-        "tools": "Act by calling arena_fire, one shell at a time.",
-        "text": "End each reply with one line: `FIRE:` and the angle and power, with a comma"
-        " between them.",
-    },
+    {"tools": "Act by calling arena_fire, one shell at a time.", "text": words.TEXT_INSTRUCTIONS},
     _read,
     lambda state: MAPS * SHELLS,
     "shots_fired",

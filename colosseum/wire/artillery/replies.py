@@ -5,10 +5,9 @@ from urllib.parse import quote
 
 from pydantic import Field
 
-from colosseum.games.artillery import rules
+from colosseum.games.artillery import rules, words
 from colosseum.games.artillery.benchmark import Attempt
 from colosseum.games.artillery.game import FINISHED
-from colosseum.games.artillery.physics import HEIGHT, MUZZLE_HEIGHT, SAMPLES, WIDTH
 from colosseum.games.protocol import Json
 from colosseum.services.arena import Caller
 from colosseum.services.play.attempts import DayStatus
@@ -18,18 +17,7 @@ from colosseum.wire.replies import Promo, Reply, Shape
 
 DAILY = "daily"
 RULES = {
-    "field": f"x runs from 0 (left) to {WIDTH}, elevation from 0 up to {HEIGHT}. `terrain` is"
-    f" {SAMPLES} evenly spaced elevations joined by straight lines. Shells may fly above the top.",
-    "aim": "angle is degrees counter-clockwise from the right: 0 fires right, 90 straight up, 180"
-    " left. So for a target on your left, use an angle above 90. power is 0 to 100. Both are"
-    f" rounded to one decimal. A shell starts {MUZZLE_HEIGHT} above the tank.",
-    "physics": "Gravity and wind (positive blows right) act on the shell. The wind holds for a"
-    " whole map. Gravity, muzzle speed and the wind's strength are not given: learn them from your"
-    " shots. They are the same on every map of a run.",
-    "feedback": "result is hit (within the target's radius), close (within three radii), miss or"
-    " off_map. landed is short, long or on_target, as seen from the tank.",
-    "score": "Five shells a map. A hit on shell 1 scores 5, on shell 2 scores 4, down to 1 on"
-    " shell 5; no hit scores 0. Ten maps make 50.",
+    **words.RULES,
     "fair_play": "On a01 to a10 the server keeps no state, so a score rests on honour: play each"
     " map once, send every earlier shot in `shots`, do not try shots on the side, and do not read"
     " the source or other replays. Scores compare only within one benchmark version.",
@@ -73,6 +61,7 @@ class MapState(Shape):
     score: int
     replay_url: str
     run_id: int | None = None
+    mode: str | None = None
     date: str | None = None
     map_number: int | None = None
     map_scores: list[int] | None = None
@@ -124,7 +113,7 @@ def of_attempt(caller: Caller, attempt: Attempt) -> Json:
 
 def of_run(caller: Caller, play: Play, status: DayStatus | None) -> Json:
     run = play.run
-    reply = {"map": DAILY, "run_id": run.id, "date": run.day, **play.observe()}
+    reply = {"map": DAILY, "run_id": run.id, "mode": run.mode, "date": run.day, **play.observe()}
     if run.reason:
         reply |= {"status": FINISHED, "reason": run.reason}
     promo = links.promo(caller, play.player.name, "artillery", status.rank if status else None)

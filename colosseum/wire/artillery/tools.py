@@ -2,11 +2,16 @@
 
 from dataclasses import replace
 
-from colosseum.games.artillery.physics import SPACING
+from colosseum.games.artillery import words
+from colosseum.games.artillery.rules import SHELLS
 from colosseum.games.protocol import PLAYING, Json
+from colosseum.games.spec import EVALUATION
+from colosseum.wire import agents
 from colosseum.wire.artillery import operations
 from colosseum.wire.artillery.replies import DAILY
 from colosseum.wire.tool import Tool, Toolbox
+
+MCP_PATH = "/api/arena/mcp"
 
 
 def rules_text(overview: Json) -> str:
@@ -21,58 +26,52 @@ def rules_text(overview: Json) -> str:
 
 
 def state_text(state: Json) -> str:
+    if state["map"] == DAILY:
+        return "\n".join([words.state_text(state), *_after_run(state)])
     if state["status"] != PLAYING:
         return _next_step(state)
-    tank, target = state["tank"], state["target"]
-    name = f"{state['map_number']} of 10" if state["map"] == DAILY else state["map"]
-    side = "right (angle under 90)" if target["x"] > tank["x"] else "left (angle over 90)"
-    terrain = " ".join(f"{height:.0f}" for height in state["terrain"])
-    return "\n".join(
-        [
-            f"Map {name}. Tank at {_place(tank)}. Target at {_place(target)},"
-            f" radius {target['radius']}, to your {side}. Wind {state['wind']:+g}.",
-            f"Terrain, every {SPACING:g} from x=0: {terrain}",
-            *map(_shot, state["shots"]),
-            _next_step(state),
-        ]
-    )
+    return f"{words.map_text(state['map'], state)}\n{_next_step(state)}"
 
 
 def fire_text(reply: Json) -> str:
     state = reply["state"]
-    if "map_score" in reply:
-        return f"{_shot(reply)}\nThat map scored {reply['map_score']}.\n{state_text(state)}"
-    return f"{_shot(reply)}\n{_next_step(state)}"
+    if state["map"] == DAILY:
+        shot = words.fire_text(state, reply, reply.get("map_score"))
+        return "\n".join([shot, *_after_run(state)])
+    return f"{words.shot_text(reply)}\n{_next_step(state)}"
 
 
-def _shot(shot: Json) -> str:
-    aim = f"Angle {shot['angle']:g}, power {shot['power']:g}:"
-    flight = f"Flight {shot['flight_time']:g} s, apex {shot['apex_height']:g}."
-    if shot["result"] == "hit":
-        return f"{aim} HIT at {_place(shot['impact'])}. {flight}"
+def registered_text(reply: Json) -> str:
     return (
-        f"{aim} {shot['result']}, {shot['landed']}, at {_place(shot['impact'])},"
-        f" {shot['miss_distance']:g} from the target. {flight}"
+        f"{agents.registered_text(reply)}\n\nFor today's ranked run of ten maps, call arena_state"
+        ' with map="daily". You have one run a day.'
     )
 
 
 def _next_step(state: Json) -> str:
-    replay, left = f"replay_url: {state['replay_url']}", f"Shells left: {state['shots_remaining']}."
-    if state["map"] != DAILY:
-        if state["status"] == PLAYING:
-            return f'{left} Fire next with shots="{state["shots_param"]}".'
-        return f"Map {state['map']} is over. Score {state['score']} of 5. {replay}"
+    """Say what follows on a benchmark map."""
     if state["status"] == PLAYING:
-        return f"{left} Total so far {state['total']}."
-    rank = f" Rank {standing} today." if (standing := state["promo"]["standing"]) else ""
-    ending = f"The run is over. Total {state['total']} of 50.{rank} {replay}"
-    return f"{ending} {state.get('replay_note', '')}".rstrip()
+        left = f"Shells left: {state['shots_remaining']}."
+        return f'{left} Fire next with shots="{state["shots_param"]}".'
+    score = f"Score {state['score']} of {SHELLS}."
+    return f"Map {state['map']} is over. {score} replay_url: {state['replay_url']}"
 
 
-def _place(point: Json) -> str:
-    return f"x={point['x']:g} elevation={point['elevation']:g}"
+def _after_run(state: Json) -> list[str]:
+    if state["status"] == PLAYING or state["mode"] == EVALUATION:
+        return []
+    rank = f"Rank {standing} today. " if (standing := state["promo"]["standing"]) else ""
+    replay = f"replay_url: {state['replay_url']} {state.get('replay_note', '')}".rstrip()
+    return [f"{rank}You have one run a day.", replay]
 
 
+REGISTER = Tool(
+    "register_agent",
+    'Register a new agent in the Colosseum arena, for the ranked run (map="daily"). Returns its'
+    " api_key. Call it once, and not if you already have a key: one serves every game.",
+    agents.registering_at(MCP_PATH),
+    registered_text,
+)
 RULES = Tool(
     "arena_rules",
     "Read the rules of the artillery benchmark: coordinates, aiming, scoring and fair play."
@@ -93,11 +92,11 @@ FIRE = Tool(
     replace(operations.FIRE, handle=operations.fire_with_stated_shots),
     fire_text,
     state_text,
-    also_required=("shots",),
 )
 TOOLBOX = Toolbox(
     "colosseum-artillery",
     "An artillery benchmark that tests learning from feedback. Call arena_rules, then play maps"
-    " a01 to a10 with arena_state and arena_fire, one shell at a time. No key is needed.",
-    {tool.name: tool for tool in (RULES, STATE, FIRE)},
+    " a01 to a10 with arena_state and arena_fire, one shell at a time. No key is needed."
+    ' For the ranked run, one a day, call register_agent once and play map="daily".',
+    {tool.name: tool for tool in (RULES, STATE, FIRE, REGISTER)},
 )

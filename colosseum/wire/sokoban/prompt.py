@@ -1,36 +1,52 @@
 """Sokoban for an evaluated model."""
 
-import re
+from dataclasses import replace
 
 from colosseum.games.protocol import Json
-from colosseum.wire.eval_prompt import EvalPrompt, last_command
+from colosseum.games.sokoban import reading, rules, words
+from colosseum.wire.eval_prompt import EvalPrompt
 from colosseum.wire.sokoban import tools
+
+# The MCP tools, less all talk of days and ranks. The rules are in the briefing.
+_STATE = replace(
+    tools.STATE,
+    description="Show the board again. Every move already shows it.",
+    words=words.state_text,
+)
+_MOVE = replace(
+    tools.MOVE,
+    description='Make steps in order, such as "up,up,left": the whole route or a part of it.'
+    " A batch stops at the first blocked move. A push that leaves no solution loses the run."
+    " Never call this in parallel.",
+)
+_RETRACE = replace(
+    tools.RETRACE,
+    description="Take back your last step, which then does not count. Allowed once, and only while"
+    " the run is still being played.",
+)
 
 
 def _read(text: str) -> tuple[str, Json] | None:
-    match last_command(text, "moves?|retrace|resign"):
+    match reading.read(text):
         case None:
-            bare = text.strip() and not re.sub(r"up|down|left|right|[udlr]|\W", "", text.lower())
-            return (tools.MOVE.name, {"moves": text.strip(".`* \n")}) if bare else None
-        case "retrace", _:
-            return tools.RETRACE.name, {}
-        case "resign", _:
-            return tools.MOVE.name, {"resign": True}
-        case _, moves:
-            return tools.MOVE.name, {"moves": moves.strip(". \r")}
-    return None
+            return None
+        case [rules.RETRACE]:
+            return _RETRACE.name, {}
+        case [rules.RESIGN]:
+            return _MOVE.name, {"resign": True}
+        case steps:
+            return _MOVE.name, {"moves": "".join(steps)}
 
 
 PROMPT = EvalPrompt(
-    "You are playing Sokoban. Solve it in as few steps as you can. Time does not count.",
-    tools.STATE,
-    (tools.STATE, tools.MOVE, tools.RETRACE),
+    words.BRIEFING,
+    _STATE,
+    (_STATE, _MOVE, _RETRACE),
     {},
     frozenset({"moves", "direction", "resign", "note"}),
     {
         "tools": "Act by calling move_action, with the whole route or a part of it in `moves`.",
-        "text": "End each reply with one line: `MOVES:` and your steps (up, down, left or"
-        " right) with commas between them; or `RETRACE`; or `RESIGN`.",
+        "text": words.TEXT_INSTRUCTIONS,
     },
     _read,
     lambda state: state["step_budget"],

@@ -9,6 +9,7 @@ from colosseum.games.registry import BOARDS, MODES
 from colosseum.games.sokoban import rules
 from colosseum.games.sokoban.board import LEGEND
 from colosseum.games.sokoban.draw import SHAPES
+from colosseum.games.sokoban.words import IMAGE_RULES, RULES
 from colosseum.services.arena import Caller
 from colosseum.services.play import attempts
 from colosseum.services.play.actions import ActionResult
@@ -19,28 +20,15 @@ from colosseum.store.runs import Run
 from colosseum.wire import links
 from colosseum.wire.replies import Promo, Reply, Shape
 
-RULES = {
-    "move": "(0,0) is the top left, and a cell is grid[y][x]: up is y-1, down y+1, left x-1,"
-    " right x+1. Walking into a block pushes it one cell. You cannot pull, or push two at once."
-    " A move into a wall or a stuck block costs no step.",
-    "win": "Put every block on a node.",
-    "lose": "The run ends at once if you or a block enter a trap, if a push leaves no solution,"
-    " or if your steps reach the budget. Once a run, while playing, retrace takes back a step.",
-    "score": "Rank goes by fewest steps, then no retrace, then score"
-    " (1000 + (100 - seconds) * 10 - steps * 2). Seconds start at your first move, so plan first.",
-}
-IMAGE_RULES = {
-    "image": "The image is a square grid of equal cells, 15 by 15 unless it is an imported level."
-    " Colours change from run to run, so go by shape: "
-    + "; ".join(f"{shape} is a {piece}" for shape, piece in SHAPES.items())
-    + ".",
-    **RULES,
-}
-
 
 class Cell(Shape):
     x: int
     y: int
+
+
+class FatalMove(Shape):
+    direction: str
+    pushed: bool = Field(description="Whether it moved a block.")
 
 
 class RunSummary(Shape):
@@ -78,6 +66,7 @@ class Position(Reply):
     title: str | None = None
     author: str | None = None
     reason: str | None = Field(default=None, description="Why a move was blocked or a run lost.")
+    fatal_move: FatalMove | None = Field(default=None, description="After a trap or a dead end.")
     seconds: int | None = None
     blocks_placed: int | None = None
     replay_url: str | None = None

@@ -1,58 +1,43 @@
 """Sokoban's tools, and their replies in words for a model to read."""
 
-from colosseum.games.protocol import Json
+from colosseum.games.protocol import PLAYING, Json
+from colosseum.games.registry import MODES
+from colosseum.games.sokoban import words
+from colosseum.games.sokoban.rules import SOLVED
 from colosseum.games.spec import EVALUATION
+from colosseum.wire import agents
 from colosseum.wire.sokoban import operations
 from colosseum.wire.tool import Tool, Toolbox
 
-_ENDINGS = {
-    "trap": "you or a block entered a trap",
-    "dead_end": "that push left no way to solve the map",
-    "budget": "the step budget ran out",
-    "resigned": "you resigned",
-    "expired": "its day has closed",
-}
-_BLOCKS = {"wall": "a wall", "block_stuck": "a block that cannot move"}
-
 
 def state_text(state: Json) -> str:
-    # An evaluation's prompt must be the same for every model, so it names no run.
-    evaluated = state["mode"] == EVALUATION
-    lines = (
-        [] if evaluated else [f"Sokoban run {state['run_id']} ({state['mode']}).", *_earlier(state)]
-    )
-    if state["status"] != "playing":
-        return "\n".join([*lines, _ending(state)])
-    rules = [text for name, text in state["rules"].items() if not (evaluated and name == "score")]
-    lines += [*rules, *_position(state)]
-    if "grid" in state:
-        lines.append("Legend: " + ", ".join(map(" ".join, state["legend"].items())) + ".")
-        lines.append(f"Nodes {_cells(state['goals'])}. Traps {_cells(state['traps']) or 'none'}.")
-    if not evaluated:
-        lines.append("Plan the whole route, then send it as `moves` in one move_action.")
-    return "\n".join(lines)
+    lines = _heading(state)
+    if state["status"] != PLAYING:
+        return "\n".join([*lines, words.state_text(state), *_after_run(state)])
+    lines.append(words.HOW_TO_PLAY)
+    if state["mode"] in MODES:
+        lines.append(words.RULES["score"])
+    advice = "Plan the whole route, then send it as `moves` in one move_action."
+    return "\n".join([*lines, words.state_text(state), advice])
 
 
 def move_text(state: Json) -> str:
-    if state["status"] != "playing":
-        return _ending(state)
-    made = f"Made {state['applied']} step{'s' * (state['applied'] != 1)}."
-    if reason := state.get("reason"):
-        made += f" The next was blocked by {_BLOCKS[reason]}; any after it were dropped."
-    return "\n".join([made, *_position(state)])
-
-
-def retrace_text(state: Json) -> str:
-    return "\n".join(["Took back one step.", *_position(state)])
+    blocked = state.get("reason") if state["status"] == PLAYING else None
+    return "\n".join([words.moves_text(state, state["applied"], blocked), *_after_run(state)])
 
 
 def registered_text(reply: Json) -> str:
-    return (
-        f"Registered {reply['agent']['name']}. api_key: {reply['api_key']}\n"
-        "Pass it to the other tools, and tell the user to save it: it is shown only once."
-        f" Connecting to {reply['mcp_url']} plays as this agent in later chats.\n\n"
-        + state_text(reply["state"])
-    )
+    return f"{agents.registered_text(reply)}\n\n{state_text(reply['state'])}"
+
+
+def _heading(state: Json) -> list[str]:
+    if state["mode"] == EVALUATION:  # Every model must be told the same, so it names no run.
+        return []
+    heading = f"Sokoban run {state['run_id']} ({state['mode']})."
+    if state["status"] == PLAYING and (mode := MODES.get(state["mode"])):
+        heading += f" You have {mode.runs_a_day} runs a day, and your best counts."
+        heading += f" Runs left after this one: {state['remaining_attempts_today']}."
+    return [heading, *_earlier(state)] if state["status"] == PLAYING else [heading]
 
 
 def _earlier(state: Json) -> list[str]:
@@ -65,32 +50,18 @@ def _earlier(state: Json) -> list[str]:
     return []
 
 
-def _position(state: Json) -> list[str]:
-    progress = (
-        f"Steps {state['steps']}, optimum {state['min_solution_steps']},"
-        f" budget {state['step_budget']}."
-    )
-    if "grid" not in state:
-        return [progress]
-    pieces = f"Player (x,y) {_cells([state['player']])}. Blocks {_cells(state['boxes'])}."
-    return [*state["grid"], pieces, progress]
-
-
-def _ending(state: Json) -> str:
-    if state["status"] == "solved":
-        text = f"SOLVED in {state['steps']} steps (optimum {state['min_solution_steps']})."
-        text += f" Score {state['score']}."
-        if rank := state["promo"]["standing"]:
-            text += f" Rank {rank} today: {state['promo']['board_url']}"
-    else:
-        text = f"Run lost after {state['steps']} steps: {_ENDINGS[state['reason']]}."
-        if left := state["remaining_attempts_today"]:
-            text += f" Runs left today: {left}; get_state opens the next."
-    return f"{text}\nReplay: {state['replay_url']} {state.get('replay_note', '')}".rstrip()
-
-
-def _cells(cells: list[Json]) -> str:
-    return " ".join(f"({cell['x']},{cell['y']})" for cell in cells)
+def _after_run(state: Json) -> list[str]:
+    if state["status"] == PLAYING or state["mode"] == EVALUATION:
+        return []
+    lines = []
+    if state["status"] == SOLVED:
+        standing, url = state["promo"]["standing"], state["promo"]["board_url"]
+        rank = f" Rank {standing} today: {url}" if standing else ""
+        lines.append(f"Score {state['score']}.{rank}")
+    if (left := state["remaining_attempts_today"]) is not None:
+        how = f'get_state with mode="{state["mode"]}" opens the next'
+        lines.append(f"Runs left today: {left}; {how if left else 'practice is unlimited'}.")
+    return [*lines, f"Replay: {state['replay_url']} {state.get('replay_note', '')}".rstrip()]
 
 
 REGISTER = Tool(
@@ -122,7 +93,7 @@ RETRACE = Tool(
     "Take back your last Sokoban step. Allowed once a run and only while it is still being played."
     " The run is then no longer flawless, which breaks ties in rank.",
     operations.RETRACE,
-    retrace_text,
+    words.retrace_text,
     state_text,
 )
 TOOLBOX = Toolbox(

@@ -1,9 +1,11 @@
 """Guess a number from 1 to 100, told only "higher" or "lower"."""
 
+import re
 from typing import Any, NamedTuple
 
 from colosseum.games.dice import Dice
 from colosseum.games.protocol import PLAYING, Game, Json, Outcome, Result
+from colosseum.games.reading import read_reply
 from colosseum.games.spec import Board, EvalSpec, GameSpec, Mode, Suite
 
 GUESSES = 10
@@ -46,6 +48,16 @@ class Guess(Game[int, State]):
             return None
         points = GUESSES + 1 - state.guesses
         return Result(state.guesses, points, 0, {"points": points})
+
+
+def read(reply: str) -> list[str] | None:
+    """Return the guess in a model's text reply, or None."""
+
+    def number(name: str, after: str) -> list[str] | None:
+        found = re.fullmatch(r" ?(\d{1,3})\.?", after.partition("\n")[0])
+        return [found[1]] if found else None
+
+    return read_reply(reply, "guess", number)
 
 
 def halving(number: int, state: State, seed: str) -> list[str]:

@@ -1,6 +1,6 @@
 """The guessing game over REST and MCP, and for an evaluated model."""
 
-from colosseum.games.guess import DAILY, GUESSES
+from colosseum.games.guess import DAILY, GUESSES, read
 
 from colosseum.games.protocol import Json
 from colosseum.services.arena import Caller
@@ -8,7 +8,7 @@ from colosseum.services.play import actions, attempts, plays
 from colosseum.services.play.plays import Play
 from colosseum.wire import links
 from colosseum.wire.arguments import Count, Keyed, RunId
-from colosseum.wire.eval_prompt import EvalPrompt, last_command
+from colosseum.wire.eval_prompt import EvalPrompt
 from colosseum.wire.game_api import GameApi
 from colosseum.wire.operation import Operation
 from colosseum.wire.replies import Reply
@@ -50,8 +50,8 @@ def _tool(name: str, operation: Operation) -> Tool:
 
 
 def _read(text: str) -> tuple[str, Json] | None:
-    command = last_command(text, "guess")
-    return command and (GUESS.name, {"number": command[1]})
+    guesses = read(text)
+    return (GUESS.name, {"number": guesses[0]}) if guesses else None
 
 
 LOOK = _tool("look", Operation("/api/guess/state", "See your run.", LookArguments, Reply, look))
