@@ -62,7 +62,7 @@ class Scored(NamedTuple):
 
     tier: int
     score: float
-    state: Any
+    state: Any  # None if it was never opened.
 
 
 def _count_solved(scored: Sequence[Scored]) -> Json:

@@ -20,6 +20,15 @@ if TYPE_CHECKING:
     from limits.strategies import RateLimiter
 
 
+@dataclass
+class LentKey:
+    """A key for one run of an evaluation, for a program that a command has started."""
+
+    player_id: int
+    run_id: int
+    used: bool = False
+
+
 @dataclass(eq=False)
 class Arena:
     settings: Settings
@@ -31,6 +40,7 @@ class Arena:
     jobs: Jobs = field(init=False)
     limiter: "RateLimiter | None" = None
     is_serving: bool = False  # Only a server turns the day: a command's clock may differ.
+    lent_keys: dict[str, LentKey] = field(default_factory=dict)
     calendar: Calendar | None = None
     puzzles: LRUCache[int, Puzzle] = field(
         default_factory=lambda: LRUCache(CACHE_BYTES, lambda puzzle: puzzle.memory)
@@ -60,3 +70,4 @@ class Caller:
     kind: str = "agent"
     address: str | None = None  # A local door has none, and no limits.
     player: Player | None = None  # Set once the key has been looked up.
+    only_run: int | None = None  # With a lent key.

@@ -7,7 +7,7 @@ import signal
 import threading
 from bisect import bisect
 from collections.abc import Callable, Iterator
-from concurrent.futures import Future, ProcessPoolExecutor
+from concurrent.futures import Future, ProcessPoolExecutor, ThreadPoolExecutor
 from concurrent.futures.process import BrokenProcessPool
 from contextlib import contextmanager
 from pathlib import Path
@@ -45,6 +45,9 @@ class Jobs:
         """Answer a request once few enough others are at work. One that waits for a job is not."""
         return answer(*arguments)
 
+    def ahead(self, work: Callable[[], object]) -> None:
+        """Start on something that a later request will need, if that can be done meanwhile."""
+
     def close(self) -> None:
         pass
 
@@ -69,6 +72,7 @@ class BackgroundJobs(Jobs):
         for _ in range(MOST_WORKING):
             self._places.put(None)
         self._pools: dict[int, ProcessPoolExecutor] = {}
+        self._ahead = ThreadPoolExecutor(8)
         self._under_way: dict[bytes, Future[Any]] = {}
 
     def run(self, seconds: float, job: Callable[..., T], *arguments: Any) -> T:
@@ -92,7 +96,11 @@ class BackgroundJobs(Jobs):
             self._working_threads.remove(thread)
             self._places.put(None)
 
+    def ahead(self, work: Callable[[], object]) -> None:
+        self._ahead.submit(work)  # If it fails, that request does it again and reports why.
+
     def close(self) -> None:
+        self._ahead.shutdown(cancel_futures=True)
         while self._pools:
             self._pools.popitem()[1].shutdown(cancel_futures=True)
 

@@ -48,6 +48,18 @@ def every(sql: Connection) -> list[Evaluation]:
     return _EVERY.all(sql)
 
 
+_PUBLISHED = Query(
+    select(Evaluation)
+    .where(Evaluation.published, Evaluation.origin != "hosted")
+    .order_by(Evaluation.id)
+)
+
+
+def published_by_operator(sql: Connection) -> list[Evaluation]:
+    """Return the published evaluations but the hosted ones, oldest first."""
+    return _PUBLISHED.all(sql)
+
+
 def add(sql: Connection, **values: Any) -> Evaluation:
     """Store and return an unpublished evaluation."""
     return rows.get(sql, Evaluation, id=rows.insert(sql, Evaluation, published=False, **values))
@@ -82,6 +94,16 @@ def episodes(sql: Connection, evaluation_id: int) -> list[Episode]:
 def episode(sql: Connection, evaluation_id: int, **equal: Any) -> Episode | None:
     """Return the evaluation's episode with that `position` or `run_id`, or None."""
     return rows.find(sql, Episode, evaluation_id=evaluation_id, **equal)
+
+
+_FIRST_UNSCORED = Query(
+    select(Episode.position).where(_OF_EVALUATION, Episode.score.is_(None)).limit(1)
+)
+
+
+def has_unscored(sql: Connection, evaluation_id: int) -> bool:
+    """Return whether the evaluation has an episode with no score."""
+    return _FIRST_UNSCORED.first(sql, evaluation_id=evaluation_id) is not None
 
 
 @cache

@@ -236,6 +236,8 @@ class Submission(Model):
 
 
 class Evaluation(Model):
+    """Its `origin` is `local` (a command played it), `imported`, or `hosted` (a server did)."""
+
     __tablename__ = "evaluations"
     __table_args__ = NEVER_REUSE_IDS
     id: Mapped[Id]
@@ -247,7 +249,32 @@ class Evaluation(Model):
     rules_version: Mapped[int]
     created_at: Mapped[float]
     published: Mapped[bool]
-    origin: Mapped[str] = mapped_column(default="local", server_default="local")  # Or imported.
+    origin: Mapped[str] = mapped_column(default="local", server_default="local")
+
+
+class Entry(Model):
+    """What a hosted evaluation has besides: who took it, until when, and with what result."""
+
+    __tablename__ = "entries"
+    __table_args__ = (
+        Index("ix_entries_board", "game", "suite", "owner_id"),
+        Index("ix_entries_open", "expires_at", sqlite_where=text("finished_at IS NULL")),
+    )
+    id: Mapped[int] = mapped_column(
+        ForeignKey("evaluations.id", ondelete="CASCADE"), primary_key=True
+    )
+    owner_id: Mapped[PlayerId] = mapped_column(index=True)
+    game: Mapped[str]
+    suite: Mapped[str]
+    attempt: Mapped[int]  # Which of its owner's tries at this board.
+    maps: Mapped[int]
+    expires_at: Mapped[float]
+    finished_at: Mapped[float | None] = mapped_column(default=None)
+    score: Mapped[float | None] = mapped_column(default=None)  # These follow from the episodes.
+    ci_low: Mapped[float | None] = mapped_column(default=None)
+    ci_high: Mapped[float | None] = mapped_column(default=None)
+    solved: Mapped[int] = mapped_column(default=0)
+    perfect: Mapped[int] = mapped_column(default=0)
 
 
 class Task(NamedTuple):
@@ -262,6 +289,7 @@ class Task(NamedTuple):
 
 class Episode(Model):
     __tablename__ = "episodes"
+    __table_args__ = (Index("ix_episodes_run", "run_id"),)
     evaluation_id: Mapped[int] = mapped_column(
         ForeignKey("evaluations.id", ondelete="CASCADE"), init=False, primary_key=True
     )

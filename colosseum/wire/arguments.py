@@ -16,7 +16,8 @@ from pydantic import (
 )
 
 from colosseum.errors import Refusal, quoted
-from colosseum.games.registry import BOARDS
+from colosseum.games.registry import BOARDS, DEFAULT_MODE, GAMES
+from colosseum.games.spec import EVALUATION
 from colosseum.text import one_line, printable
 
 _PERIODS = {"today": "day", "daily": "day", "30d": "month", "30": "month", "all-time": "all"}
@@ -40,8 +41,14 @@ def _day(value: str) -> str:
 
 
 def _board(name: str) -> str:
-    if name not in BOARDS:
-        raise ValueError(f"it must be one of {', '.join(BOARDS)}")
+    if name not in (*BOARDS, EVALUATION):
+        raise ValueError(f"it must be one of {', '.join((*BOARDS, EVALUATION))}")
+    return name
+
+
+def _game(name: str) -> str:
+    if name not in GAMES:
+        raise ValueError(f"it must be one of {', '.join(GAMES)}")
     return name
 
 
@@ -59,6 +66,8 @@ Note = Annotated[str, StringConstraints(max_length=2000), Printable]
 Day = Annotated[str, Field(json_schema_extra={"format": "date"}), AfterValidator(_day)]
 Harness = Annotated[Literal["model", "tools", "solver"], Lower]
 BoardName = Annotated[str, Lower, AfterValidator(_board)]
+GameName = Annotated[str, Lower, AfterValidator(_game)]
+SuiteName = Annotated[Short, Lower]
 Period = Annotated[
     Literal["day", "month", "all"],
     BeforeValidator(lambda value: _PERIODS.get(str(_lower(value)), _lower(value))),
@@ -93,6 +102,11 @@ class Arguments(BaseModel):
     def _refusal(cls, name: str, fault: str) -> Refusal:
         message = f"`{name}` {fault}. {cls.model_fields[name].description or ''}"
         return Refusal(cls.codes.get(name, f"invalid_{name}"), message.strip())
+
+
+class SuiteChoice(Arguments):
+    game: GameName = Field(default=DEFAULT_MODE.game, description=f"{' or '.join(GAMES)}.")
+    suite: SuiteName = Field(default="quick", description="Such as quick or standard.")
 
 
 class Keyed(Arguments):

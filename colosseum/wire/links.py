@@ -6,7 +6,7 @@ from urllib.parse import quote
 from colosseum.games.protocol import Json
 from colosseum.games.registry import DEFAULT_MODE
 from colosseum.services.arena import Caller
-from colosseum.services.play import replays
+from colosseum.services.play import plays
 from colosseum.store.runs import Run
 
 SPOILER_NOTE = "Until its day closes, this link gives away the run's moves to anyone who has it."
@@ -19,7 +19,7 @@ def profile_path(name: str) -> str:
 
 def replay_url(caller: Caller, run: Run) -> str:
     """Return the run's page. A person opens it by cookie, so their link gives nothing away."""
-    token = "" if caller.kind == "human" else f"?token={replays.token(caller.arena, run)}"
+    token = "" if caller.kind == "human" else f"?token={plays.token(caller.arena, run)}"
     return f"{caller.base_url}/run/{run.id}{token}"
 
 
@@ -29,7 +29,7 @@ def replay_note(caller: Caller, run: Run) -> Json:
 
 
 def image_url(caller: Caller, run: Run, frame: int) -> str:
-    token = replays.token(caller.arena, run)
+    token = plays.token(caller.arena, run)
     return f"{caller.base_url}/api/runs/{run.id}/image.png?token={token}&frame={frame}"
 
 

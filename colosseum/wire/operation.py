@@ -41,5 +41,5 @@ class Operation:
             return self.arguments.read(values)
         except Refusal:
             if self.needs_key:  # A wrong key is the first thing to fix.
-                keys.identify(caller)
+                keys.identify(caller, or_evaluation=True)
             raise

@@ -92,7 +92,7 @@ class Artillery(Game[list[Field], State]):
 
     def refusal_after_end(self, state: State) -> Refusal | None:
         ending = f"This run ended on {sum(state.scores)} of {MAPS * SHELLS}."
-        advice = "There is one run a day: read the state to open the next."
+        advice = "Read the state to open the next, when there is one: the ranked run is once a day."
         return Refusal("map_finished", f"{ending} {advice}") if state.finished else None
 
     def details(

@@ -52,7 +52,7 @@ def _demo(
 
 
 def _summarise(scored: Sequence[Scored]) -> Json:
-    scores = [each.state.scores for each in scored]
+    scores = [each.state.scores if each.state else () for each in scored]
     maps = list(zip_longest(range(MAPS), *scores, fillvalue=0)) if scores else []
     return {
         "solved": sum(score > 0 for run in scores for score in run),

@@ -44,7 +44,8 @@ def of_evaluation(scored: Sequence[Scored]) -> Json:
         counts = {"maps": len(scores), "solved": sum(map(bool, scores))}
         by_tier.append({"tier": tier or None, **counts, "score": round(fmean(scores), 1)})
     solved = [bool(each.score) for each in scored]
-    horizon = planning_horizon([each.state.optimal for each in scored], solved)
+    seen = [each for each in scored if each.state]
+    horizon = planning_horizon([e.state.optimal for e in seen], [bool(e.score) for e in seen])
     found = {"solved": sum(solved), "by_tier": by_tier}
     return found | {"planning_horizon": horizon and round(horizon, 1)}
 

@@ -2,12 +2,16 @@
 
 import hashlib
 import secrets
+from collections.abc import Iterator
+from contextlib import contextmanager
 from sqlite3 import Connection
 
 from colosseum.errors import Refusal, unless_unavailable
-from colosseum.services.arena import Caller
+from colosseum.games.spec import EVALUATION
+from colosseum.services.arena import Arena, Caller, LentKey
 from colosseum.store import players
 from colosseum.store.players import Player
+from colosseum.store.runs import Run
 
 KEY_PREFIX = "col_"
 RETRY_SECONDS = 900  # For repeating a rotation whose reply was lost.
@@ -60,10 +64,16 @@ def digest(key: str) -> bytes:
     return hashlib.sha256(key.encode()).digest()
 
 
-def holder(sql: Connection, caller: Caller) -> Player | None:
-    player = players.find(sql, "key_hash", digest(caller.key)) if caller.key else None
+def holder(sql: Connection, caller: Caller, or_evaluation: bool = False) -> Player | None:
+    """Return whose key the caller has. An evaluation's key counts only where that is asked for."""
+    if lent := caller.arena.lent_keys.get(caller.key or ""):
+        lent.used, caller.only_run = True, lent.run_id
+        player: Player | None = players.get(sql, lent.player_id)._replace(run_id=lent.run_id)
+    else:
+        player = players.find(sql, "key_hash", digest(caller.key)) if caller.key else None
     # People are not throttled, so a person's cookie must not work as an agent's key.
-    caller.player = player if player and player.kind == caller.kind else None
+    fits = player and (player.kind == caller.kind or (or_evaluation and player.kind == EVALUATION))
+    caller.player = player if fits else None
     return caller.player
 
 
@@ -72,17 +82,36 @@ def find_holder(caller: Caller) -> Player | None:
         return holder(sql, caller)
 
 
-def authenticate(sql: Connection, caller: Caller) -> Player:
-    player = holder(sql, caller)
+def authenticate(sql: Connection, caller: Caller, or_evaluation: bool = False) -> Player:
+    """Return whose key the caller has, or refuse."""
+    player = holder(sql, caller, or_evaluation=True)
     if player is None:
         cause = "That api_key is not known here." if caller.key else "No api_key was sent."
         advice = "Send the key that registration returned, or register to get one."
         raise Refusal("invalid_api_key", f"{cause} {advice}", 401)
     if player.status == "banned":
         raise Refusal("banned", "This player has been banned. Ask the arena's operator.", 403)
+    if player.kind != caller.kind and not or_evaluation:
+        raise only_its_maps()
     return player
 
 
-def identify(caller: Caller) -> Player:
+def only_its_maps() -> Refusal:
+    message = "An eval_key plays its evaluation's maps and nothing else."
+    return Refusal("eval_key_only", f"{message} Read the state with no other argument.", 403)
+
+
+def identify(caller: Caller, or_evaluation: bool = False) -> Player:
     with caller.arena.database.read() as sql:
-        return authenticate(sql, caller)
+        return authenticate(sql, caller, or_evaluation)
+
+
+@contextmanager
+def lend(arena: Arena, run: Run) -> Iterator[tuple[str, LentKey]]:
+    """Make a key that opens one run of an evaluation, in this process and for this block."""
+    key = new_api_key()
+    arena.lent_keys[key] = lent = LentKey(run.player_id, run.id)
+    try:
+        yield key, lent
+    finally:
+        del arena.lent_keys[key]

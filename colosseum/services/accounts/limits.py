@@ -27,6 +27,7 @@ IMAGES = Limit("images", 60, 600, 600)
 GIFS = Limit("animations", 60, 20, 20)
 EXPORTS = Limit("downloads", 60, 20, 20)
 SUBMISSIONS = Limit("submissions", 3600, 20, 20)
+EVALUATIONS = Limit("evaluations", 3600, 30, 30)
 ACCOUNT_CHANGES = Limit("key rotations and withdrawals", 3600, 120, 120)
 
 

@@ -6,6 +6,7 @@ import threading
 from colosseum.services import days
 from colosseum.services.arena import Arena
 from colosseum.services.community import reports
+from colosseum.services.evaluations import referee
 from colosseum.services.play import allowance, puzzles
 from colosseum.store import rate_counts
 
@@ -19,6 +20,7 @@ def tidy(arena: Arena) -> None:
     if calendar.watch.believed:
         with arena.database.write() as sql:
             rate_counts.forget_expired(sql, arena.clock())
+        referee.finish_overdue(arena)
         allowance.prune(arena)
     for day in reports.days_with_reports(arena, limit=1):
         reports.figures(arena, day)

@@ -10,7 +10,7 @@ from colosseum.services import days
 from colosseum.services.accounts import agents, keys, names
 from colosseum.services.arena import Arena
 from colosseum.services.ranking import standings
-from colosseum.store import audit, evaluations, players, runs, submissions
+from colosseum.store import audit, entries, evaluations, players, runs, submissions
 from colosseum.store.evaluations import Evaluation
 from colosseum.store.players import Player
 from colosseum.store.submissions import Submission
@@ -28,7 +28,8 @@ class Operator:
         """Make a player `active`, `hidden` (they play on unseen) or `banned`."""
         with self.arena.database.write() as sql:
             player = self._player(sql, name, f"made {status}")
-            players.update(sql, player.id, status=status)
+            for player_id in _with_evaluations(sql, player):
+                players.update(sql, player_id, status=status)
             standings.update_all(sql, player._replace(status=status))
 
     def rename(self, name: str, written: str) -> None:
@@ -42,7 +43,8 @@ class Operator:
         with self.arena.database.write() as sql:
             player = self._player(sql, name, "deleted")
             standings.update_all(sql, player._replace(status="deleted"))
-            players.delete(sql, player.id)
+            for player_id in _with_evaluations(sql, player):
+                players.delete(sql, player_id)
 
     def reset_key(self, name: str) -> str:
         with self.arena.database.write() as sql:
@@ -108,3 +110,8 @@ class Operator:
     def _record(self, sql: Connection, action: str, subject: str, detail: str = "") -> None:
         detail = "; ".join(filter(None, (detail, self.reason)))
         audit.add(sql, audit.Entry(self.arena.clock(), self.actor, action, subject, detail))
+
+
+def _with_evaluations(sql: Connection, player: Player) -> list[int]:
+    """Return the player's id, after those under which their evaluations' runs are stored."""
+    return [*(each.player_id for _, each in entries.of_owner(sql, player.id)), player.id]

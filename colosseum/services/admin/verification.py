@@ -11,7 +11,7 @@ from pydantic_core import from_json
 from colosseum.errors import Refusal
 from colosseum.games.protocol import PLAYING, Game
 from colosseum.games.registry import GAMES, rules_of
-from colosseum.games.spec import RETIRED
+from colosseum.games.spec import EVALUATION, RETIRED
 from colosseum.services.arena import Arena
 from colosseum.services.ranking import standings
 from colosseum.services.ranking.standings import ALL_TIME, MONTH
@@ -69,8 +69,9 @@ def _of_puzzle(sql: Connection, puzzle_id: int, closed: str) -> Iterator[str]:
 def _compare(game: Game[Any, Any], run: Run, replayed: Any, closed: str) -> None:
     if run.rules_version != game.version:
         raise ValueError("its rules version is not its puzzle's")
+    was_cut_off = run.mode == RETIRED or (run.mode == EVALUATION and run.reason == "expired")
     outcome = game.outcome(replayed, run.elapsed)
-    if outcome.status == PLAYING and (run.mode == RETIRED or (run.day and run.day <= closed)):
+    if outcome.status == PLAYING and (was_cut_off or (run.day and run.day <= closed)):
         outcome = outcome._replace(status="failed", reason="expired")
     for name, value in outcome._asdict().items():
         if getattr(run, name) != value:

@@ -5,6 +5,7 @@ from colosseum.errors import Refusal
 from colosseum.games.artillery.game import ARTILLERY
 from colosseum.games.artillery.rules import Aim
 from colosseum.games.artillery.spec import RANKED
+from colosseum.games.spec import EVALUATION
 from colosseum.services import days
 from colosseum.services.accounts import keys
 from colosseum.services.arena import Caller
@@ -14,11 +15,11 @@ from colosseum.services.play.plays import Play
 from colosseum.store import runs as stored
 
 
-def state(caller: Caller, run_id: int | None) -> Play:
+def state(caller: Caller, run_id: int | None, map_number: int | None = None) -> Play:
     """Return that run of the caller's, or else today's."""
     if run_id:
         return plays.get_own(caller, ARTILLERY.name, run_id)
-    return attempts.current_or_new(caller, RANKED)
+    return attempts.current_or_new(caller, RANKED, map_number=map_number)
 
 
 def fire(
@@ -34,11 +35,16 @@ def _last_seen_run(caller: Caller) -> int:
     """Return the newest run that the caller has seen: across midnight, a new one wastes a shell."""
     calendar = days.calendar(caller.arena)
     with caller.arena.database.read() as sql:
-        player = keys.authenticate(sql, caller)
+        player = keys.authenticate(sql, caller, or_evaluation=True)
+        if player.kind == EVALUATION and player.run_id:
+            return player.run_id
         run = attempts.current(sql, player, RANKED, calendar)
         run = run or stored.latest(sql, player.id, RANKED.name)
     if run:
         return run.id
-    if day_at(player.created_at, caller.arena.settings.timezone) < calendar.today:
+    if (
+        player.kind != EVALUATION
+        and day_at(player.created_at, caller.arena.settings.timezone) < calendar.today
+    ):
         raise Refusal("no_active_run", "You have no open run. Read the state to open today's.")
     return state(caller, None).run.id

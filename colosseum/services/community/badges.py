@@ -7,6 +7,7 @@ from colosseum.games.registry import BOARDS
 from colosseum.services.accounts import agents
 from colosseum.services.arena import Arena
 from colosseum.services.community import choices
+from colosseum.services.evaluations import boards as suite_boards
 from colosseum.services.ranking import boards
 
 _PERIODS = {"day": "today", "month": "30d", "all": "all time"}
@@ -32,5 +33,22 @@ def badge(arena: Arena, name: str, board: str, period: str) -> Badge:
         return Badge(label, f"unranked {_PERIODS[period]}", "none")
     ratio = row.get("mean_ratio") or row.get("effective_steps_ratio")
     figure = f"{ratio:.2f}× optimal" if ratio else f"{row['points']:g} pts"
-    tone = "first" if row["rank"] == 1 else "top" if row["rank"] <= 10 else "ranked"
-    return Badge(label, f"#{row['rank']} {_PERIODS[period]} · {figure}", tone)
+    return Badge(label, f"#{row['rank']} {_PERIODS[period]} · {figure}", _tone(row["rank"]))
+
+
+def of_suite(arena: Arena, name: str, game: str, suite: str) -> Badge:
+    """Return the badge of an agent's latest evaluation, such as "87 ± 4"."""
+    title, board = f"{game} {suite}", suite_boards.of_suite(arena, game, suite)
+    with arena.database.read() as sql:
+        try:
+            player = agents.named(sql, name)
+        except Refusal:
+            return Badge(title, "unknown agent", "none")
+    if (row := board.row_of(player)) is None:
+        return Badge(f"{player.name} · {title}", "not evaluated", "none")
+    message = f"{row['score']:.0f} ± {row['margin']:.0f}"
+    return Badge(f"{player.name} · {title}", message, _tone(row["rank"]))
+
+
+def _tone(rank: int) -> str:
+    return "first" if rank == 1 else "top" if rank <= 10 else "ranked"

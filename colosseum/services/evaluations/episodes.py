@@ -92,6 +92,8 @@ def open_run(arena: Arena, evaluation: Evaluation, episode: Episode) -> Play:
         stored = evaluations.episode(sql, evaluation.id, position=episode.position) or episode
         if run := runs.get(sql, stored.run_id):
             return plays.load(arena, player, run)
+        if stored.score is not None:
+            raise plays.no_active_run("That map has been given up.")
         columns = {"mode": EVALUATION, "view": plan.view, "attempt": episode.epoch}
         play = plays.create(arena, sql, player, puzzle, episode.seed, **columns)
         evaluations.update_episode(sql, evaluation.id, episode.position, run_id=play.run.id)

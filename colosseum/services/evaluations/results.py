@@ -15,10 +15,11 @@ from colosseum.services.evaluations import statistics, suites
 from colosseum.services.evaluations.episodes import Journal, plan_of
 from colosseum.services.evaluations.plan import Plan
 from colosseum.services.evaluations.statistics import Estimate
-from colosseum.services.play import plays, replays
+from colosseum.services.play import plays
 from colosseum.services.play.plays import Play
-from colosseum.store import evaluations, players, runs
+from colosseum.store import entries, evaluations, players, runs
 from colosseum.store.evaluations import Episode, Evaluation, Usage
+from colosseum.store.players import Player
 
 _NAMES: tuple[Callable[[Evaluation], str], ...] = (  # In the order that they are tried.
     lambda each: str(each.id),
@@ -46,8 +47,22 @@ class Results:
     @property
     def title(self) -> str:
         """Its name, with whatever tells it from another set-up of the same model."""
+        if self.owner:  # Its name is the label, which anyone may choose.
+            return ": ".join(filter(None, (self.owner.name or "A visitor", self.evaluation.name)))
         setup = "" if self.plan.label else self.plan.setup
         return f"{self.evaluation.name} ({setup})" if setup else self.evaluation.name
+
+    @cached_property
+    def owner(self) -> Player | None:
+        """The player who took it, if it is a hosted one."""
+        with self.arena.database.read() as sql:
+            entry = entries.get(sql, self.evaluation.id)
+            return players.get(sql, entry.owner_id) if entry else None
+
+    @property
+    def is_sealed(self) -> bool:
+        """Whether its seed must stay secret."""
+        return self.evaluation.origin == "hosted" and not self.evaluation.published
 
     @property
     def path(self) -> str:
@@ -83,7 +98,7 @@ class Results:
     def replay_path(self, position: int) -> str | None:
         if (play := self.plays.get(position)) is None:
             return None
-        query = "" if self.evaluation.published else f"?token={replays.token(self.arena, play.run)}"
+        query = "" if self.evaluation.published else f"?token={plays.token(self.arena, play.run)}"
         return f"/run/{play.run.id}{query}"
 
     def transcript(self, position: int) -> list[Json]:
@@ -105,7 +120,7 @@ class Results:
         ended = sum(all(e.score is not None for e in each) for each in self.by_map.values())
         return {
             "id": self.evaluation.id,
-            "player": self.evaluation.name,
+            "player": self.evaluation.name or self.title,
             "title": self.title,
             "self_reported": self.evaluation.origin == "imported",
             **dict(zip(("score", "ci_low", "ci_high"), figures, strict=True)),
@@ -115,9 +130,15 @@ class Results:
             "errors": sum(episode.error is not None for episode in self.episodes),
         }
 
+    def entry_figures(self) -> Json:
+        """Return the figures that a board shows. Where a puzzle is many maps, it counts as one."""
+        scores, headline = [each.score or 0.0 for each in self.episodes], self.headline()
+        counts = {"solved": sum(map(bool, scores)), "perfect": scores.count(self.top_score)}
+        return counts | {name: headline[name] for name in ("score", "ci_low", "ci_high")}
+
     def summary(self) -> Json:
-        ended = ((self.scored[position], play) for position, play in self.plays.items())
-        scored = [Scored(episode.tier, episode.score or 0.0, play.state) for episode, play in ended]
+        states = {position: play.state for position, play in self.plays.items()}
+        scored = [Scored(e.tier, e.score or 0.0, states.get(n)) for n, e in self.scored.items()]
         endings = Counter(episode.ending for episode in self.scored.values())
         counts = {
             "plays": len(self.scored) * self.eval_spec.maps_each,
@@ -153,7 +174,8 @@ class Results:
 
     def provenance(self) -> Json:
         names = ("suite_hash", "prompt_version", "rules_version")
-        return {name: getattr(self.evaluation, name) for name in names} | self.plan.model_dump()
+        plan = self.plan.model_dump() | ({"seed": "secret"} if self.is_sealed else {})
+        return {name: getattr(self.evaluation, name) for name in names} | plan
 
 
 def mean_score(plays_of_a_map: Iterable[Episode], unplayed: float = 0.0) -> float:
@@ -171,6 +193,8 @@ def find(arena: Arena, id_or_name: str) -> Results:
     text = id_or_name.strip().casefold()
     with arena.database.read() as sql:
         newest_first = evaluations.every(sql)[::-1]
+    # Anyone can label a hosted one, so that is found only by its id.
+    newest_first = [e for e in newest_first if e.origin != "hosted" or str(e.id) == text]
     for name_of in _NAMES:
         if found := next((each for each in newest_first if name_of(each).casefold() == text), None):
             return of(arena, found)
@@ -182,10 +206,10 @@ def open_report(arena: Arena, evaluation_id: int, offered_token: str | None) -> 
     """Return a published report, or the one that the token is for. Others look like none at all."""
     with arena.database.read() as sql:
         found = evaluations.get(sql, evaluation_id)
-    if found is None or not (
-        found.published
-        or hmac.compare_digest((offered_token or "").encode(), token(arena, found).encode())
-    ):
+        is_shown = (
+            found and found.published and players.get(sql, found.player_id).status == "active"
+        )
+    if found is None or not (is_shown or has_token(arena, found, offered_token)):
         raise Refusal("unknown_evaluation", "There is no published report at this address.", 404)
     return of(arena, found)
 
@@ -193,7 +217,7 @@ def open_report(arena: Arena, evaluation_id: int, offered_token: str | None) -> 
 def published(arena: Arena) -> list[list[Results]]:
     """Return the published evaluations by suite, since only scores on the same maps compare."""
     with arena.database.read() as sql:
-        listed = [each for each in evaluations.every(sql) if each.published]
+        listed = evaluations.published_by_operator(sql)
     by_suite: dict[str, list[Results]] = {}
     for evaluation in listed:
         by_suite.setdefault(evaluation.suite_hash, []).append(of(arena, evaluation))
@@ -207,8 +231,16 @@ def problems(arena: Arena) -> Iterator[str]:
     for report in (of(arena, evaluation) for evaluation in every):
         for position, episode in report.scored.items():
             play = report.plays.get(position)
-            if play is None or episode.score != play.puzzle.game.points(play.state):
+            if episode.score != (play.puzzle.game.points(play.state) if play else 0):
                 yield f"evaluation {report.evaluation.id}, {episode.label}: its score is wrong"
+        with arena.database.read() as sql:
+            entry = entries.get(sql, report.evaluation.id)
+        if entry and entry.finished_at and entry != entry._replace(**report.entry_figures()):
+            yield f"evaluation {entry.id}: its place on the board does not follow from its maps"
+
+
+def has_token(arena: Arena, evaluation: Evaluation, offered: str | None) -> bool:
+    return hmac.compare_digest((offered or "").encode(), token(arena, evaluation).encode())
 
 
 def token(arena: Arena, evaluation: Evaluation) -> str:

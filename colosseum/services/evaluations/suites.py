@@ -4,8 +4,9 @@ import hashlib
 from collections.abc import Sequence
 from typing import Any
 
-from colosseum.errors import Refusal
+from colosseum.errors import Refusal, quoted
 from colosseum.games.protocol import Game
+from colosseum.games.spec import GameSpec
 from colosseum.services.arena import Arena, Caller
 from colosseum.services.evaluations.plan import Plan
 from colosseum.services.play import packs, puzzles
@@ -16,6 +17,13 @@ from colosseum.store.evaluations import Task
 def tasks(arena: Arena, plan: Plan) -> list[Task]:
     """Return the plays of a suite or a pack, in order. A larger suite begins with a smaller."""
     return repeated(_maps(arena, plan), plan.epochs)
+
+
+def require_known(game: GameSpec, suite: str) -> None:
+    """Refuse anything but one of the game's own suites."""
+    if suite not in (known := game.eval_spec.suites):
+        message = f"{game.title} has no suite {quoted(suite)}. Use {' or '.join(known)}."
+        raise Refusal("invalid_suite", message)
 
 
 def repeated(maps: Sequence[Task], epochs: int) -> list[Task]:
@@ -30,8 +38,8 @@ def _maps(arena: Arena, plan: Plan) -> list[Task]:
     )
     if plan.tiers and not (suite and suite.tiers and set(plan.tiers) <= set(eval_spec.tiers)):
         raise Refusal("invalid_tiers", f"Those tiers do not go with {title}'s {plan.suite} suite.")
-    if suite is None and not eval_spec.takes_packs:
-        raise Refusal("invalid_suite", f"{title}'s suites are {' and '.join(eval_spec.suites)}.")
+    if not eval_spec.takes_packs:
+        require_known(plan.spec, plan.suite)
     if suite is None:
         with arena.database.read() as sql:
             levels = packs.levels(sql, plan.suite, limit=plan.maps or -1)

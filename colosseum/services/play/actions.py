@@ -13,6 +13,8 @@ from colosseum.services import days
 from colosseum.services.accounts import keys, referrals
 from colosseum.services.arena import Arena, Caller
 from colosseum.services.calendar import Calendar
+from colosseum.services.evaluations import referee
+from colosseum.services.evaluations.referee import Progress
 from colosseum.services.play import allowance, attempts, plays, puzzles
 from colosseum.services.play.attempts import DayStatus
 from colosseum.services.play.plays import Play
@@ -42,7 +44,8 @@ class ActionResult(NamedTuple):
     play: Play
     applied: int  # Steps made.
     blocked: str | None  # What stopped the batch.
-    status: DayStatus | None  # None for an unranked run.
+    status: DayStatus | None  # Of a ranked run.
+    progress: Progress | None  # Of an evaluation's.
 
 
 class Stale(Exception):
@@ -71,8 +74,8 @@ def act(caller: Caller, asked: ActionRequest) -> ActionResult:
 
 def _playable(caller: Caller, sql: Connection, asked: ActionRequest, calendar: Calendar) -> Play:
     """Return the run that the request is for, or refuse unless it is open and where expected."""
-    player = keys.authenticate(sql, caller)
-    play = plays.find_own(caller.arena, sql, player, asked.game, asked.run_id or player.run_id)
+    player = keys.authenticate(sql, caller, or_evaluation=True)
+    play = plays.find_own(caller, sql, player, asked.game, asked.run_id or player.run_id)
     if play is None:
         which = f"no {asked.game} run {asked.run_id}" if asked.run_id else "no open run"
         raise plays.no_active_run(f"You have {which}.")
@@ -92,7 +95,12 @@ def _advance(
 ) -> ActionResult:
     before, now = play.run, calendar.time_to_record(arena.clock(), play.run.started_at)
     state, made, blocked = _apply(play, asked)
-    note = asked.note if made else None
+    progress = referee.progress(sql, play)
+    if entry := progress.entry if progress else None:
+        referee.require_time_left(arena, entry, calendar)
+    # A client that talks as much as the daily game allows must still be able to play on.
+    has_room = entry is None or before.note_bytes < referee.NOTE_BYTES_A_RUN
+    note = asked.note if made and has_room else None
     actions = ",".join([before.actions, *made] if before.actions else made)
     note_bytes = before.note_bytes + len((note or "").encode())
     _require_room(before.mode, actions, note_bytes)
@@ -106,8 +114,10 @@ def _advance(
     if before.mode == PRACTICE:
         allowance.after_move(sql, before, after)
     play = Play(play.player, after, play.puzzle, state)
+    if progress and entry:
+        referee.after_move(arena, sql, entry, progress.position, play)
     status = _rank(sql, play, calendar, first_move=before.started_at is None)
-    return ActionResult(play, max(0, after.steps - before.steps), blocked, status)
+    return ActionResult(play, max(0, after.steps - before.steps), blocked, status, progress)
 
 
 def _apply(play: Play, asked: ActionRequest) -> tuple[Any, list[str], str | None]:

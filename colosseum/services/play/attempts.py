@@ -7,11 +7,13 @@ from colosseum.clock import add_days, timestamp
 from colosseum.errors import Refusal, try_later
 from colosseum.games.protocol import PLAYING
 from colosseum.games.registry import DEFAULT_MODE, MODES
-from colosseum.games.spec import Mode
+from colosseum.games.spec import EVALUATION, Mode
 from colosseum.services import days
 from colosseum.services.accounts import agents, keys
 from colosseum.services.arena import Arena, Caller
 from colosseum.services.calendar import Calendar
+from colosseum.services.evaluations import referee
+from colosseum.services.evaluations.referee import Progress
 from colosseum.services.play import plays, puzzles
 from colosseum.services.play.plays import Play
 from colosseum.services.puzzle import Puzzle
@@ -38,18 +40,22 @@ def register(caller: Caller, form: agents.Registration) -> tuple[str, Play]:
         return key, _open(caller.arena, sql, player, DEFAULT_MODE, calendar, puzzle, True)
 
 
-def current_or_new(caller: Caller, mode: Mode, make_current: bool = False) -> Play:
-    """Return the caller's open run, or a new one.
+def current_or_new(
+    caller: Caller, mode: Mode, make_current: bool = False, map_number: int | None = None
+) -> Play:
+    """Return the caller's open run, or a new one. An evaluation's key gets its own maps instead.
 
     With `make_current`, moves that name no run go to it from now on.
     """
     arena = caller.arena
     calendar = days.calendar(arena)
     with arena.database.read() as sql:
-        player = keys.authenticate(sql, caller)
+        player = keys.authenticate(sql, caller, or_evaluation=True)
         run = current(sql, player, mode, calendar)
-        if run and (not make_current or player.run_id == run.id):
-            return plays.load(arena, player, run)
+    if player.kind == EVALUATION:
+        return referee.open_map(caller, player, mode, map_number)
+    if run and (not make_current or player.run_id == run.id):
+        return plays.load(arena, player, run)
     puzzle = puzzles.of_day(arena, mode, calendar.today)
     with arena.database.write() as sql:
         player = keys.authenticate(sql, caller)
@@ -76,6 +82,14 @@ def status(arena: Arena, play: Play) -> DayStatus | None:
         with arena.database.read() as sql:
             return status_on(sql, play.player, mode, today)
     return None
+
+
+def progress(arena: Arena, play: Play) -> Progress | None:
+    """Return where the run lies in its evaluation, or None if it is in none."""
+    if play.run.mode != EVALUATION:
+        return None
+    with arena.database.read() as sql:
+        return referee.progress(sql, play)
 
 
 def status_on(sql: Connection, player: Player, mode: Mode, day: str) -> DayStatus:

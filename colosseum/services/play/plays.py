@@ -68,11 +68,11 @@ def state_columns(puzzle: Puzzle, state: Any, elapsed: float) -> Json:
 
 
 def find_own(
-    arena: Arena, sql: Connection, player: Player, game: str, run_id: int | None
+    caller: Caller, sql: Connection, player: Player, game: str, run_id: int | None
 ) -> Play | None:
-    """Return that run, if it is the player's and of that game."""
-    run = runs.get(sql, run_id)
-    play = load(arena, player, run) if run and run.player_id == player.id else None
+    """Return that run, if it is the player's and of that game, and the caller's key opens it."""
+    run = runs.get(sql, run_id) if caller.only_run in (None, run_id) else None
+    play = load(caller.arena, player, run) if run and run.player_id == player.id else None
     return play if play and play.puzzle.game.name == game else None
 
 
@@ -80,13 +80,20 @@ def get_own(caller: Caller, game: str, run_id: int) -> Play:
     """Return one of the caller's own runs, finished or not, or refuse."""
     calendar = days.calendar(caller.arena)
     with caller.arena.database.read() as sql:
-        play = find_own(caller.arena, sql, keys.authenticate(sql, caller), game, run_id)
+        player = keys.authenticate(sql, caller, or_evaluation=True)
+        play = find_own(caller, sql, player, game, run_id)
     if play is None:
         message = f"You have no {game} run {run_id}. Leave run_id out to get your open run."
         raise Refusal("unknown_run", message, 404)
     if has_lapsed(play.run, calendar):
         raise no_active_run(f"Run {run_id} lapsed at midnight, and cost you nothing.")
     return play
+
+
+def token(arena: Arena, run: Run) -> str:
+    """Return what opens the run's replay to whoever has it."""
+    # The seed tells apart two runs that got the same id on either side of a restore.
+    return arena.sign("replay", f"{run.id}/{run.seed}")
 
 
 def no_active_run(cause: str) -> Refusal:

@@ -4,7 +4,7 @@ from flask import Blueprint, Response, request
 
 from colosseum.services.arena import Caller
 from colosseum.services.evaluations import lookup
-from colosseum.services.play import replays
+from colosseum.services.play import plays, replays
 from colosseum.services.play.replays import Replay
 from colosseum.web import context
 from colosseum.web.evaluations import access
@@ -35,7 +35,7 @@ def replay_page(run_id: str) -> Response:
         played_in=played_in,
         token=""
         if replay.public or by_cookie
-        else f"?token={replays.token(caller.arena, play.run)}",
+        else f"?token={plays.token(caller.arena, play.run)}",
         sealed=not replay.spoilers_allowed,
         images_only=replay.images_only,
         timeline=timeline.stopped_by(played_in.stopped if played_in else None, play),

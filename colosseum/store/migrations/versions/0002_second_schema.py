@@ -1,5 +1,7 @@
 """The second schema."""
 
+from typing import Any
+
 import disarm
 import sqlalchemy as sa
 from alembic import op
@@ -14,6 +16,7 @@ def upgrade() -> None:
     _submissions()
     _puzzle_keys()
     _evaluations()
+    _entries()
     op.rename_table("rungs", "buckets")
 
 
@@ -81,15 +84,11 @@ def _evaluations() -> None:
             "episodes", sa.Column(name, sa.Integer(), nullable=False, server_default=default)
         )
     op.add_column("episodes", sa.Column("cost", sa.Double()))
+    op.create_index("ix_episodes_run", "episodes", ["run_id"])
     op.create_table(
         "messages",
         sa.Column("id", sa.Integer(), primary_key=True),
-        sa.Column(
-            "evaluation_id",
-            sa.Integer(),
-            sa.ForeignKey("evaluations.id", ondelete="CASCADE"),
-            nullable=False,
-        ),
+        _reference("evaluation_id", "evaluations"),
         sa.Column("position", sa.Integer(), nullable=False),
         sa.Column("data", sa.String(), nullable=False),
     )
@@ -100,3 +99,28 @@ def _evaluations() -> None:
         " ORDER BY evaluation_id, position, key"
     )
     op.execute("ALTER TABLE episodes DROP COLUMN transcript")
+
+
+def _entries() -> None:
+    op.create_table(
+        "entries",
+        _reference("id", "evaluations", primary_key=True),
+        _reference("owner_id", "players", index=True),
+        *(sa.Column(name, sa.String(), nullable=False) for name in ("game", "suite")),
+        *(
+            sa.Column(n, sa.Integer(), nullable=False)
+            for n in ("attempt", "maps", "solved", "perfect")
+        ),
+        sa.Column("expires_at", sa.Double(), nullable=False),
+        *(sa.Column(name, sa.Double()) for name in ("finished_at", "score", "ci_low", "ci_high")),
+    )
+    op.create_index("ix_entries_board", "entries", ["game", "suite", "owner_id"])
+    op.create_index(
+        "ix_entries_open", "entries", ["expires_at"], sqlite_where=sa.text("finished_at IS NULL")
+    )
+
+
+def _reference(name: str, table: str, **options: Any) -> sa.Column[int]:
+    """Return a column for the id of another table's row, whose deletion takes this row too."""
+    key = sa.ForeignKey(f"{table}.id", ondelete="CASCADE")
+    return sa.Column(name, sa.Integer(), key, nullable=False, **options)

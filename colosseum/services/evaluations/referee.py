@@ -1,0 +1,224 @@
+"""Refereeing an evaluation that a player takes on a server, on fresh secret maps."""
+
+import secrets
+from functools import partial
+from sqlite3 import Connection
+from typing import NamedTuple
+
+from colosseum.errors import Refusal, unless_unavailable
+from colosseum.games.protocol import PLAYING, Json
+from colosseum.games.registry import rules_of
+from colosseum.games.spec import EVALUATION, Mode
+from colosseum.services import days
+from colosseum.services.accounts import keys, limits
+from colosseum.services.arena import Arena, Caller
+from colosseum.services.calendar import Calendar
+from colosseum.services.evaluations import episodes, results, suites
+from colosseum.services.evaluations.plan import Plan
+from colosseum.services.evaluations.results import Results
+from colosseum.services.play import plays
+from colosseum.services.play.plays import Play
+from colosseum.store import entries, evaluations, players, runs
+from colosseum.store.entries import Entry
+from colosseum.store.evaluations import Episode, Evaluation
+from colosseum.store.players import Player
+
+IDLE_SECONDS = 86400  # With no move for this long, what is left is given up.
+KEPT_A_PLAYER = 10  # Besides the latest of each suite.
+NOTE_BYTES_A_RUN = 32 * 1024
+
+
+class Progress(NamedTuple):
+    """Where a run lies in its evaluation."""
+
+    position: int
+    evaluation_id: int
+    entry: Entry | None
+
+    def as_json(self) -> Json:
+        """Return it for the player. To a lent key, its one run is the whole evaluation."""
+        number, maps = (self.position + 1, self.entry.maps) if self.entry else (1, 1)
+        return {"id": self.evaluation_id, "map_number": number, "maps": maps}
+
+
+def start(caller: Caller, plan: Plan) -> Results:
+    """Start an evaluation for the caller, and finish any that they have open of that suite."""
+    arena = caller.arena
+    suites.require_known(plan.spec, plan.suite)
+    plan = plan.model_copy(update={"seed": secrets.token_hex(16)})
+    with arena.database.write() as sql:
+        owner = keys.authenticate(sql, caller)
+        limits.spend(caller, limits.EVALUATIONS)
+        taken = entries.of_owner(sql, owner.id)
+        earlier = [e for e, _ in taken if (e.game, e.suite) == (plan.game, plan.suite)]
+        for entry in earlier:
+            finish(arena, entry.id)
+        evaluation = enter(arena, sql, owner, plan, earlier[-1].attempt + 1 if earlier else 1)
+        _forget_old(sql, taken)
+    report = results.of(arena, evaluation)
+    _make_ahead(arena, evaluation, report.episodes[0])
+    return report
+
+
+def enter(arena: Arena, sql: Connection, owner: Player, plan: Plan, attempt: int) -> Evaluation:
+    """Store a hosted evaluation and its entry."""
+    tasks = suites.tasks(arena, plan)
+    evaluation = episodes.create(arena, plan, tasks, origin="hosted", prompt_version=0)
+    key_hash = keys.digest(key_of(arena, evaluation))
+    players.update(sql, evaluation.player_id, key_hash=key_hash, status=owner.status)
+    board = {"game": plan.game, "suite": plan.suite, "attempt": attempt, "maps": len(tasks)}
+    expires_at = days.calendar(arena).time_to_record(arena.clock()) + IDLE_SECONDS
+    entries.add(sql, id=evaluation.id, owner_id=owner.id, expires_at=expires_at, **board)
+    return evaluations.update(sql, evaluation, name=plan.label or "")
+
+
+def key_of(arena: Arena, evaluation: Evaluation) -> str:
+    """Return a hosted evaluation's key. It is derived, so its owner can be told it again."""
+    return keys.KEY_PREFIX + arena.sign("entry key", f"{evaluation.id}/{evaluation.created_at}")
+
+
+def open_map(caller: Caller, player: Player, mode: Mode, number: int | None) -> Play:
+    """Return the evaluation's open map, or that of `number`, or the next; or refuse at the end."""
+    arena = caller.arena
+    with arena.database.read() as sql:
+        evaluation = evaluations.of_player(sql, player.id)
+        assert evaluation is not None
+        entry, current = entries.get(sql, evaluation.id), runs.get(sql, player.run_id)
+    _require_mode(episodes.plan_of(evaluation), mode)
+    is_over = entry and (entry.finished_at or _time_is_up(arena, entry, days.calendar(arena)))
+    if current and current.status == PLAYING and not (is_over or (number and not caller.only_run)):
+        return plays.load(arena, player, current)
+    if entry is None:  # A lent key, whose one map is over.
+        raise Refusal("no_attempts_left", "Your map is over, and this key opens no other.", 402)
+    if is_over:
+        raise _over(caller, finish(arena, evaluation.id))
+    return _open_next(caller, evaluation, number)
+
+
+def progress(sql: Connection, play: Play) -> Progress | None:
+    """Return where a run lies in its evaluation, or None for any other run."""
+    found = play.run.mode == EVALUATION and entries.of_run(sql, play.player.id, play.run.id)
+    return Progress(*found) if found else None
+
+
+def require_time_left(arena: Arena, entry: Entry, calendar: Calendar) -> None:
+    if _time_is_up(arena, entry, calendar):
+        raise plays.no_active_run(f"The time for evaluation {entry.id} is up.")
+
+
+def after_move(arena: Arena, sql: Connection, entry: Entry, position: int, play: Play) -> None:
+    """Give the entry more time, score a run that has ended, and finish after the last."""
+    expires_at = (play.run.moved_at or 0.0) + IDLE_SECONDS
+    if expires_at > entry.expires_at + 60:  # Not at every move, which would write another page.
+        entries.update(sql, entry, expires_at=expires_at)
+    if play.finished:
+        episodes.score(sql, entry.id, position, play, None)
+        if not evaluations.has_unscored(sql, entry.id):
+            finish(arena, entry.id)
+
+
+def finish(arena: Arena, evaluation_id: int) -> Results:
+    """Give up what a hosted evaluation has left, put it on its board and open its report."""
+    with arena.database.write() as sql:
+        evaluation, entry = evaluations.get(sql, evaluation_id), entries.get(sql, evaluation_id)
+        assert evaluation is not None and entry is not None
+        if entry.finished_at is None:
+            for episode in episodes.pending(arena, evaluation):
+                _give_up(arena, sql, evaluation, episode)
+            figures = results.of(arena, evaluation).entry_figures()
+            entries.update(sql, entry, finished_at=arena.clock(), **figures)
+            evaluation = evaluations.update(sql, evaluation, published=True)
+        return results.of(arena, evaluation)
+
+
+def finish_overdue(arena: Arena) -> None:
+    """Finish the entries whose time is up, once the clock is believed."""
+    if days.calendar(arena).watch.believed:
+        with arena.database.read() as sql:
+            overdue = entries.due(sql, arena.clock())
+        for entry in overdue:
+            with unless_unavailable():
+                finish(arena, entry.id)
+
+
+def find(caller: Caller, evaluation_id: int, token: str | None) -> Results:
+    """Return a hosted evaluation to its owner, its own key or its report's token; or refuse."""
+    arena = caller.arena
+    finish_overdue(arena)
+    with arena.database.read() as sql:
+        evaluation, entry = evaluations.get(sql, evaluation_id), entries.get(sql, evaluation_id)
+        if evaluation and entry and results.has_token(arena, evaluation, token):
+            return results.of(arena, evaluation)
+        player = None if token else keys.authenticate(sql, caller, or_evaluation=True)
+        if evaluation and entry and player and player.id in (entry.owner_id, evaluation.player_id):
+            return results.of(arena, evaluation)
+    raise Refusal("unknown_evaluation", f"You have no evaluation {evaluation_id}.", 404)
+
+
+def status(caller: Caller, report: Results) -> Json:
+    """Return how a hosted evaluation stands."""
+    return {
+        "eval_id": report.evaluation.id,
+        "status": "finished" if report.is_complete else PLAYING,
+        "maps": len(report.episodes),
+        "ended": len(report.scored),
+        **report.entry_figures(),
+        "report_url": caller.base_url + report.path,
+    }
+
+
+def _time_is_up(arena: Arena, entry: Entry, calendar: Calendar) -> bool:
+    return calendar.watch.believed and arena.clock() >= entry.expires_at
+
+
+def _require_mode(plan: Plan, mode: Mode) -> None:
+    if mode.game != plan.game:
+        message = f"This key is for an evaluation in {plan.spec.title}. Play that game with it."
+        raise Refusal("eval_key_only", message, 403)
+    if mode.view not in ("text", plan.view):
+        raise keys.only_its_maps()
+
+
+def _open_next(caller: Caller, evaluation: Evaluation, number: int | None) -> Play:
+    arena = caller.arena
+    report = results.of(arena, evaluation)
+    left = [each for each in report.episodes if each.score is None]
+    if number and number > len(report.episodes):
+        raise Refusal("invalid_map_number", f"Its maps are 1 to {len(report.episodes)}.")
+    if not left:
+        raise _over(caller, report)
+    episode = report.episodes[number - 1] if number else left[0]
+    play = episodes.open_run(arena, evaluation, episode)
+    if not play.finished:
+        with arena.database.write() as sql:
+            players.update(sql, evaluation.player_id, run_id=play.run.id)
+    if later := [each for each in left if each.position > episode.position and not each.run_id]:
+        _make_ahead(arena, evaluation, later[0])
+    return play
+
+
+def _make_ahead(arena: Arena, evaluation: Evaluation, episode: Episode) -> None:
+    rules = rules_of(episodes.plan_of(evaluation).game, evaluation.rules_version)
+    arena.jobs.ahead(partial(suites.puzzle_of, arena, rules, episode.task))
+
+
+def _give_up(arena: Arena, sql: Connection, evaluation: Evaluation, episode: Episode) -> None:
+    if run := runs.get(sql, episode.run_id):
+        run = runs.update(sql, run, status="failed", reason="expired")
+        play = plays.load(arena, players.get(sql, run.player_id), run)
+        episodes.score(sql, evaluation.id, episode.position, play, "given_up")
+    else:
+        evaluations.update_episode(sql, evaluation.id, episode.position, score=0, ending="unopened")
+
+
+def _over(caller: Caller, report: Results) -> Refusal:
+    result = status(caller, report) | {"id": report.evaluation.id}
+    words = "The evaluation is over. Score {score:.1f} (95%: {ci_low:.1f} to {ci_high:.1f})"
+    message = f"{words} out of {report.top_score}. Report: {{report_url}}".format(**result)
+    return Refusal("no_attempts_left", message, 402, evaluation=result)
+
+
+def _forget_old(sql: Connection, taken: list[tuple[Entry, Evaluation]]) -> None:
+    latest = {(entry.game, entry.suite): entry.id for entry, _ in taken}.values()
+    for _, evaluation in [pair for pair in taken if pair[0].id not in latest][:-KEPT_A_PLAYER]:
+        players.delete(sql, evaluation.player_id)
