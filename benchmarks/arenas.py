@@ -16,8 +16,9 @@ from colosseum.services import days
 from colosseum.services.accounts import agents, keys, people
 from colosseum.services.admin.opening import open_arena
 from colosseum.services.arena import Arena, Caller
-from colosseum.services.play import attempts, plays, puzzles
+from colosseum.services.play import attempts
 from colosseum.services.ranking import standings
+from colosseum.services.runs import plays, puzzles
 from colosseum.store import players, rankings, rows
 from colosseum.store.runs import Run
 

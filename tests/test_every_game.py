@@ -9,7 +9,7 @@ import pytest
 from PIL import Image
 
 from colosseum.games.registry import GAMES
-from colosseum.services.play import plays
+from colosseum.services.runs import plays
 from colosseum.store import players, runs
 from colosseum.wire.registry import APIS
 from tests.support.cli import colosseum

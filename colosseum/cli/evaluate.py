@@ -142,7 +142,7 @@ def evaluate(
 
 def _tidied(options: dict[str, Any]) -> dict[str, Any]:
     """Return the options that were given, as they are stored."""
-    from colosseum.services.play.packs import pack_name
+    from colosseum.services.runs.packs import pack_name
     from colosseum.text import one_line
 
     tidy: dict[str, Callable[[str], str]] = dict.fromkeys(("model", "seed", "label"), one_line)

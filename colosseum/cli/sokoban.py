@@ -47,7 +47,7 @@ def import_pack(file: BinaryIO, name: str | None) -> None:
     """Add the solvable levels of FILE (- for standard input) as a pack."""
     from colosseum.games.registry import GAMES
     from colosseum.games.sokoban.game import SOKOBAN, layout_of
-    from colosseum.services.play import packs
+    from colosseum.services.runs import packs
 
     imported = skipped = 0
 
@@ -86,7 +86,7 @@ def list_packs() -> None:
 @click.argument("name")
 def remove(name: str) -> None:
     """Remove a pack. Runs and evaluations of its levels stay."""
-    from colosseum.services.play import packs
+    from colosseum.services.runs import packs
 
     with opened() as arena:
         packs.remove(arena, name)

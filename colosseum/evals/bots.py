@@ -6,7 +6,7 @@ from colosseum.services.arena import Caller
 from colosseum.services.evaluations.episodes import Journal
 from colosseum.services.evaluations.plan import Plan
 from colosseum.services.play import actions
-from colosseum.services.play.plays import Play
+from colosseum.services.runs.plays import Play
 
 
 def player(plan: Plan) -> PlayRun:

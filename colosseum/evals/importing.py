@@ -16,7 +16,7 @@ from colosseum.services.evaluations.episodes import Journal
 from colosseum.services.evaluations.plan import Plan
 from colosseum.services.evaluations.results import Results
 from colosseum.services.play import actions
-from colosseum.services.play.plays import Play
+from colosseum.services.runs.plays import Play
 from colosseum.store import players, puzzles
 from colosseum.store.evaluations import Task, Usage
 from colosseum.text import one_line

@@ -8,7 +8,7 @@ from colosseum.evals.runner import PlayRun, Unplayed
 from colosseum.services.arena import Caller
 from colosseum.services.evaluations.episodes import Journal
 from colosseum.services.evaluations.plan import Plan
-from colosseum.services.play.plays import Play
+from colosseum.services.runs.plays import Play
 from colosseum.store.evaluations import Usage
 
 

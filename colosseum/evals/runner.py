@@ -7,8 +7,9 @@ from concurrent.futures import ThreadPoolExecutor, as_completed
 from colosseum.services.arena import Arena, Caller
 from colosseum.services.evaluations import episodes
 from colosseum.services.evaluations.episodes import Journal
-from colosseum.services.play import actions, plays, puzzles
-from colosseum.services.play.plays import Play
+from colosseum.services.play import actions
+from colosseum.services.runs import plays, puzzles
+from colosseum.services.runs.plays import Play
 from colosseum.store import evaluations
 from colosseum.store.evaluations import Episode, Evaluation
 

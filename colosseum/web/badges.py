@@ -11,17 +11,18 @@ from pydantic import Field
 
 from colosseum.errors import Refusal
 from colosseum.games.registry import DEFAULT_MODE
+from colosseum.games.spec import EVALUATION
 from colosseum.services.community import badges
 from colosseum.services.community.badges import Badge
 from colosseum.web import context
-from colosseum.wire.arguments import Arguments, BoardName, Lower, Period
+from colosseum.wire.arguments import BoardName, Lower, Period, SuiteChoice
 
 blueprint = Blueprint("badges", __name__)
 _COLOURS = {"first": "#8a6100", "top": "#1f7a3d", "ranked": "#1c63b7", "none": "#6b6b6b"}
 _PADDING = 6
 
 
-class BadgeArguments(Arguments):
+class BadgeArguments(SuiteChoice):
     mode: BoardName = DEFAULT_MODE.name
     period: Period = "month"
     style: Annotated[Literal["flat", "flat-square"], Lower] = Field(default="flat")
@@ -31,6 +32,8 @@ def _requested_badge(req: Request, name: str) -> tuple[Badge, str]:
     """Return the badge and its style. A mistake is spelled out on it, as proxies hide errors."""
     try:
         wanted = BadgeArguments.read(context.values(req))
+        if wanted.mode == EVALUATION:
+            return badges.of_suite(context.arena(), name, wanted.game, wanted.suite), wanted.style
     except Refusal as refusal:
         return Badge("colosseum", refusal.code.replace("_", " "), "none"), "flat"
     return badges.badge(context.arena(), name, wanted.mode, wanted.period), wanted.style

@@ -12,7 +12,7 @@ from colosseum.resources import resource
 from colosseum.services import days
 from colosseum.services.admin.opening import open_arena
 from colosseum.services.jobs import BackgroundJobs
-from colosseum.services.play import puzzles
+from colosseum.services.runs import puzzles
 from colosseum.web import api, badges, errors, images, jinja, logs, mcp, meta
 from colosseum.web.context import MAX_BODY, Site
 from colosseum.web.middleware import Middleware

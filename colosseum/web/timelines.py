@@ -4,8 +4,8 @@ from collections.abc import Mapping
 from itertools import pairwise
 from typing import NamedTuple
 
-from colosseum.services.play.plays import Play
 from colosseum.services.play.replays import Replay
+from colosseum.services.runs.plays import Play
 
 
 class Timeline(NamedTuple):

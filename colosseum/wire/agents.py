@@ -8,7 +8,7 @@ from colosseum.games.protocol import Json
 from colosseum.services.accounts import agents
 from colosseum.services.arena import Caller
 from colosseum.services.play import attempts
-from colosseum.services.play.plays import Play
+from colosseum.services.runs.plays import Play
 from colosseum.wire.arguments import Arguments, Harness, Keyed, Label, Short
 from colosseum.wire.operation import Operation
 from colosseum.wire.replies import Reply, Shape

@@ -1,8 +1,9 @@
 """Taking an evaluation: starting one, reading how it stands, and giving up the rest."""
 
+from dataclasses import replace
 from typing import Literal
 
-from pydantic import Field
+from pydantic import Field, create_model
 
 from colosseum.clock import timestamp
 from colosseum.games.protocol import Json
@@ -11,10 +12,11 @@ from colosseum.services.arena import Caller
 from colosseum.services.evaluations import referee
 from colosseum.services.evaluations.plan import Plan
 from colosseum.services.evaluations.referee import Progress
-from colosseum.services.play.plays import Play
-from colosseum.wire.arguments import Keyed, Label, RunId, Short, SuiteChoice
+from colosseum.wire.arguments import GameName, Keyed, Label, RunId, Short, SuiteChoice
+from colosseum.wire.game_api import GameApi
 from colosseum.wire.operation import Operation
 from colosseum.wire.replies import Reply
+from colosseum.wire.tool import Tool
 
 
 class StartArguments(Keyed, SuiteChoice):
@@ -87,12 +89,37 @@ def finish(caller: Caller, arguments: OwnEvaluation) -> Json:
     return {"ok": True, **referee.status(caller, referee.finish(caller.arena, own.evaluation.id))}
 
 
-def run_fields(caller: Caller, play: Play, progress: Progress | None) -> Json:
-    """Return where a run's map comes from. An evaluation's seed would give its other maps away."""
-    if play.run.mode != EVALUATION:
-        return play.puzzle.source
+def run_fields(caller: Caller, progress: Progress | None) -> Json:
+    """Return what a state adds in an evaluation."""
     # A model that the runner plays must be told the same as every other.
     return {"evaluation": progress.as_json()} if progress and caller.kind != EVALUATION else {}
+
+
+def start_tool(start: Operation, api: GameApi) -> Tool:
+    """Return the tool for one game's endpoint, where that game is the default."""
+    look, fixed = api.prompt.look.name, api.prompt.runner_arguments.items()
+
+    def started_text(reply: Json) -> str:
+        opening = "Evaluation {eval_id} has started: {game}, {maps} maps, one attempt each."
+        given = "".join(f' and {name}="{value}"' for name, value in fixed)
+        how = (
+            f'Pass api_key="{reply["eval_key"]}"{given} to every call from now on. Call {look},'
+            " play that map to its end, and repeat until you are told the score."
+            if reply["game"] == api.game
+            else f"Its game has other tools. Connect to {reply['mcp_url']} to play."
+        )
+        return f"{opening.format(**reply)}\n{how}\nThe report fills in at {reply['report_url']}"
+
+    game = Field(default=api.game, description=StartArguments.model_fields["game"].description)
+    arguments = create_model("StartHere", __base__=StartArguments, game=(GameName, game))
+    return Tool(
+        "start_evaluation",
+        "Take a Colosseum evaluation, such as the quick one: fresh secret maps, and a score with a"
+        " 95% interval on the arena's board. Needs your api_key; without one, call register_agent"
+        " first. Call it once: starting again gives up what is left.",
+        replace(start, arguments=arguments),
+        started_text,
+    )
 
 
 READ = Operation(

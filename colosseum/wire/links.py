@@ -6,7 +6,7 @@ from urllib.parse import quote
 from colosseum.games.protocol import Json
 from colosseum.games.registry import DEFAULT_MODE
 from colosseum.services.arena import Caller
-from colosseum.services.play import plays
+from colosseum.services.runs import plays
 from colosseum.store.runs import Run
 
 SPOILER_NOTE = "Until its day closes, this link gives away the run's moves to anyone who has it."

@@ -20,6 +20,12 @@ class Promo(Shape):
     profile_url: str | None
 
 
+class Progress(Shape):
+    id: int
+    map_number: int
+    maps: int
+
+
 class Error(Shape):
     ok: Literal[False]
     error: str = Field(description="A stable code.")
@@ -28,3 +34,6 @@ class Error(Shape):
     resets_at: str | None = None
     promo: Promo | None = None
     state: dict[str, object] | None = Field(default=None, description="With `stale_state`.")
+    evaluation: dict[str, object] | None = Field(
+        default=None, description="Its result, at its end."
+    )

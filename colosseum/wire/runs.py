@@ -65,7 +65,7 @@ def finished_run(caller: Caller, link: RunLink) -> Json:
         "run_id": run.id,
         "game": play.puzzle.game.name,
         "date": run.day,
-        **play.puzzle.source,
+        **play.source,
         "name": play.player.name,
         **{
             key: getattr(run, key) for key in ("mode", "status", "reason", "steps", "score", "mark")

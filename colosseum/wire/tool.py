@@ -6,7 +6,7 @@ from functools import cached_property
 from typing import Any, NamedTuple
 
 from colosseum.errors import Refusal
-from colosseum.games.protocol import Json
+from colosseum.games.protocol import PLAYING, Json
 from colosseum.games.spec import EVALUATION
 from colosseum.services.arena import Caller
 from colosseum.services.play import images, replays
@@ -44,7 +44,7 @@ class Tool:
             if self.state_words and (state := refusal.details.get("state")):
                 text += "\n" + self.state_words(state)
             return Answer(text, refusal.reply(), _image(caller, refusal.details.get("state", {})))
-        return Answer(self.words(reply), reply, _image(caller, reply))
+        return Answer(self.words(reply) + _evaluation_text(reply), reply, _image(caller, reply))
 
 
 class Toolbox(NamedTuple):
@@ -52,11 +52,27 @@ class Toolbox(NamedTuple):
     instructions: str
     tools: dict[str, Tool]
 
+    def with_tool(self, tool: Tool) -> "Toolbox":
+        return self._replace(tools=self.tools | {tool.name: tool})
+
 
 def object_schema(properties: Json, required: list[str]) -> Json:
     """Return a tool's schema. Providers refuse one with no properties, so that gets a spare."""
     spare = {"note": {"type": "string", "description": "Not needed: leave it out."}}
     return {"type": "object", "properties": properties or spare, "required": required}
+
+
+def _evaluation_text(reply: Json) -> str:
+    """Say where a state lies in its evaluation, and what follows its end."""
+    state = reply.get("state", reply)
+    if "evaluation" not in state:
+        return ""
+    where = "\nEvaluation map {map_number} of {maps}".format(**state["evaluation"])
+    if state["status"] == PLAYING:
+        return f"{where}, run_id {state['run_id']}. You have one attempt."
+    if state["evaluation"]["maps"] == 1:
+        return f"{where} is over."
+    return f"{where} is over. Read the state with the same key, for the next map or your score."
 
 
 def _image(caller: Caller, state: Json) -> bytes | None:

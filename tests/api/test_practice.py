@@ -2,7 +2,7 @@ import pytest
 
 from colosseum.games.sokoban.generate import generate
 from colosseum.services.admin import housekeeping
-from colosseum.services.play import allowance
+from colosseum.services.runs import allowance
 from tests.support.client import DAY, dead_end, level_of, solution, there_and_back
 
 

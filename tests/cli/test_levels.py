@@ -5,7 +5,7 @@ from types import SimpleNamespace
 
 import pytest
 
-from colosseum.services.play import packs
+from colosseum.services.runs import packs
 from tests.support.cli import colosseum
 from tests.support.memory import peak_mb
 from tests.support.server import BIN, environment

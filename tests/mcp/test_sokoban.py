@@ -21,7 +21,13 @@ def cell(number):
 def test_the_official_client_solves_the_day_from_the_text_alone(shared_server, era):
     async def play(client):
         tools = [tool.name for tool in (await client.list_tools()).tools]
-        assert tools == ["register_agent", "get_state", "move_action", "retrace_action"]
+        assert tools == [
+            "register_agent",
+            "get_state",
+            "move_action",
+            "retrace_action",
+            "start_evaluation",
+        ]
         assert (await client.list_prompts()).prompts == []
         welcome = await client.call_tool("register_agent", {"name": f"Client {era}"})
         text = welcome.content[0].text

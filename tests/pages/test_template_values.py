@@ -15,8 +15,8 @@ from colosseum.games.sokoban import game as sokoban
 from colosseum.games.sokoban.board import Level
 from colosseum.services.arena import Arena, Caller
 from colosseum.services.evaluations.results import Results
-from colosseum.services.play.plays import Play
 from colosseum.services.puzzle import Puzzle
+from colosseum.services.runs.plays import Play
 from colosseum.store.evaluations import Episode
 from colosseum.store.players import Player
 from colosseum.store.runs import Run

@@ -7,7 +7,7 @@ from colosseum.services import days
 from colosseum.services.arena import Arena
 from colosseum.services.community import reports
 from colosseum.services.evaluations import referee
-from colosseum.services.play import allowance, puzzles
+from colosseum.services.runs import allowance, puzzles
 from colosseum.store import rate_counts
 
 INTERVAL = 60.0

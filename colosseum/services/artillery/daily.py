@@ -9,9 +9,10 @@ from colosseum.games.spec import EVALUATION
 from colosseum.services import days
 from colosseum.services.accounts import keys
 from colosseum.services.arena import Caller
-from colosseum.services.play import actions, attempts, plays
+from colosseum.services.play import actions, attempts
 from colosseum.services.play.actions import ActionResult
-from colosseum.services.play.plays import Play
+from colosseum.services.runs import plays
+from colosseum.services.runs.plays import Play
 from colosseum.store import runs as stored
 
 

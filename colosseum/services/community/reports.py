@@ -9,9 +9,9 @@ from colosseum.games.registry import BOARDS, DEFAULT_MODE, GAMES, MODES
 from colosseum.games.spec import KINDS, DayRun
 from colosseum.services import days
 from colosseum.services.arena import Arena
-from colosseum.services.play import puzzles
 from colosseum.services.puzzle import Puzzle
 from colosseum.services.ranking import boards, results
+from colosseum.services.runs import puzzles
 from colosseum.store import audit, reports, submissions
 from colosseum.store import puzzles as stored
 from colosseum.store.rankings import Ranking

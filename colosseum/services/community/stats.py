@@ -9,8 +9,8 @@ from colosseum.games.protocol import Json
 from colosseum.games.registry import BOARDS, MODES
 from colosseum.services import days
 from colosseum.services.arena import Arena
-from colosseum.services.play import puzzles
 from colosseum.services.ranking.standings import ALL_TIME
+from colosseum.services.runs import puzzles
 from colosseum.store import players, rankings
 from colosseum.store.rankings import Ranking
 

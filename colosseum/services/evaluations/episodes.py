@@ -15,8 +15,8 @@ from colosseum.services.accounts import keys
 from colosseum.services.arena import Arena, Caller
 from colosseum.services.evaluations import suites
 from colosseum.services.evaluations.plan import Plan
-from colosseum.services.play import plays
-from colosseum.services.play.plays import Play
+from colosseum.services.runs import plays
+from colosseum.services.runs.plays import Play
 from colosseum.store import evaluations, players, runs
 from colosseum.store.evaluations import Episode, Evaluation, Task, Usage
 

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 
 from colosseum.games.protocol import Json
 from colosseum.services.evaluations.results import Results
-from colosseum.services.play import puzzles
+from colosseum.services.runs import puzzles
 from colosseum.store.evaluations import Episode
 from colosseum.text import as_csv
 

@@ -16,8 +16,8 @@ from colosseum.services.calendar import Calendar
 from colosseum.services.evaluations import episodes, results, suites
 from colosseum.services.evaluations.plan import Plan
 from colosseum.services.evaluations.results import Results
-from colosseum.services.play import plays
-from colosseum.services.play.plays import Play
+from colosseum.services.runs import plays
+from colosseum.services.runs.plays import Play
 from colosseum.store import entries, evaluations, players, runs
 from colosseum.store.entries import Entry
 from colosseum.store.evaluations import Episode, Evaluation

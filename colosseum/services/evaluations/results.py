@@ -15,8 +15,8 @@ from colosseum.services.evaluations import statistics, suites
 from colosseum.services.evaluations.episodes import Journal, plan_of
 from colosseum.services.evaluations.plan import Plan
 from colosseum.services.evaluations.statistics import Estimate
-from colosseum.services.play import plays
-from colosseum.services.play.plays import Play
+from colosseum.services.runs import plays
+from colosseum.services.runs.plays import Play
 from colosseum.store import entries, evaluations, players, runs
 from colosseum.store.evaluations import Episode, Evaluation, Usage
 from colosseum.store.players import Player

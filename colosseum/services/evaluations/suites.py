@@ -9,8 +9,8 @@ from colosseum.games.protocol import Game
 from colosseum.games.spec import GameSpec
 from colosseum.services.arena import Arena, Caller
 from colosseum.services.evaluations.plan import Plan
-from colosseum.services.play import packs, puzzles
 from colosseum.services.puzzle import Puzzle
+from colosseum.services.runs import packs, puzzles
 from colosseum.store.evaluations import Task
 
 

@@ -1,1 +1,1 @@
-"""Playing any game: puzzles, attempts, actions and replays."""
+"""Playing any game: attempts, actions, replays and pictures."""

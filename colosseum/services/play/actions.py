@@ -15,11 +15,12 @@ from colosseum.services.arena import Arena, Caller
 from colosseum.services.calendar import Calendar
 from colosseum.services.evaluations import referee
 from colosseum.services.evaluations.referee import Progress
-from colosseum.services.play import allowance, attempts, plays, puzzles
+from colosseum.services.play import attempts
 from colosseum.services.play.attempts import DayStatus
-from colosseum.services.play.plays import Play
 from colosseum.services.puzzle import Puzzle
 from colosseum.services.ranking import standings
+from colosseum.services.runs import allowance, plays, puzzles
+from colosseum.services.runs.plays import Play
 from colosseum.store import runs
 
 JITTER = 0.1  # The share of the move interval that is forgiven.
@@ -44,8 +45,8 @@ class ActionResult(NamedTuple):
     play: Play
     applied: int  # Steps made.
     blocked: str | None  # What stopped the batch.
-    status: DayStatus | None  # Of a ranked run.
-    progress: Progress | None  # Of an evaluation's.
+    status: DayStatus | None = None  # Of a ranked run.
+    progress: Progress | None = None  # Of an evaluation's.
 
 
 class Stale(Exception):

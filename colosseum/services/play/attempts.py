@@ -14,10 +14,10 @@ from colosseum.services.arena import Arena, Caller
 from colosseum.services.calendar import Calendar
 from colosseum.services.evaluations import referee
 from colosseum.services.evaluations.referee import Progress
-from colosseum.services.play import plays, puzzles
-from colosseum.services.play.plays import Play
 from colosseum.services.puzzle import Puzzle
 from colosseum.services.ranking import standings
+from colosseum.services.runs import plays, puzzles
+from colosseum.services.runs.plays import Play
 from colosseum.store import facts, players, runs
 from colosseum.store.players import Player
 from colosseum.store.runs import Run

@@ -6,8 +6,8 @@ from colosseum.games.pictures import Artist, Recording
 from colosseum.games.protocol import Outcome
 from colosseum.games.registry import GAMES
 from colosseum.services.arena import Arena
-from colosseum.services.play.plays import Play
 from colosseum.services.play.replays import Replay
+from colosseum.services.runs.plays import Play
 
 GIF_SECONDS = 0.3
 

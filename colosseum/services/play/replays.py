@@ -8,8 +8,8 @@ from colosseum.errors import Refusal
 from colosseum.services import days
 from colosseum.services.accounts import keys, limits
 from colosseum.services.arena import Arena, Caller
-from colosseum.services.play import plays
-from colosseum.services.play.plays import Play
+from colosseum.services.runs import plays
+from colosseum.services.runs.plays import Play
 from colosseum.store import entries, evaluations, players, runs
 from colosseum.store.players import Player
 from colosseum.store.runs import Run

@@ -5,9 +5,10 @@ from colosseum.games.spec import PRACTICE, Mode
 from colosseum.services import days
 from colosseum.services.accounts import people
 from colosseum.services.arena import Caller
-from colosseum.services.play import attempts, plays, puzzles
-from colosseum.services.play.plays import Play
+from colosseum.services.play import attempts
 from colosseum.services.puzzle import Puzzle
+from colosseum.services.runs import plays, puzzles
+from colosseum.services.runs.plays import Play
 from colosseum.store import runs
 from colosseum.store.players import Player
 from colosseum.store.runs import Run

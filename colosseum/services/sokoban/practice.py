@@ -12,10 +12,10 @@ from colosseum.games.spec import PRACTICE
 from colosseum.services import days
 from colosseum.services.accounts import keys
 from colosseum.services.arena import Arena, Caller
-from colosseum.services.play import allowance, packs, plays, puzzles
 from colosseum.services.play.actions import ActionRequest, act
-from colosseum.services.play.plays import Play
 from colosseum.services.puzzle import Puzzle
+from colosseum.services.runs import allowance, packs, plays, puzzles
+from colosseum.services.runs.plays import Play
 from colosseum.store import players, runs
 from colosseum.store import puzzles as stored
 

@@ -15,7 +15,7 @@ from colosseum.services.arena import Caller
 from colosseum.services.artillery import daily
 from colosseum.services.community import placings
 from colosseum.services.play import actions, visits
-from colosseum.services.play.plays import Play
+from colosseum.services.runs.plays import Play
 from colosseum.web import context, cookies
 from colosseum.web.artillery import views
 from colosseum.web.templating import here, page

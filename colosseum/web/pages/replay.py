@@ -4,8 +4,9 @@ from flask import Blueprint, Response, request
 
 from colosseum.services.arena import Caller
 from colosseum.services.evaluations import lookup
-from colosseum.services.play import plays, replays
+from colosseum.services.play import replays
 from colosseum.services.play.replays import Replay
+from colosseum.services.runs import plays
 from colosseum.web import context
 from colosseum.web.evaluations import access
 from colosseum.web.evaluations.views import PlayedIn
@@ -33,9 +34,7 @@ def replay_page(run_id: str) -> Response:
         run=RunView.of(play.run),
         owner=PlayerView.of(play.player),
         played_in=played_in,
-        token=""
-        if replay.public or by_cookie
-        else f"?token={plays.token(caller.arena, play.run)}",
+        token="" if replay.public or by_cookie else f"?token={plays.token(caller.arena, play.run)}",
         sealed=not replay.spoilers_allowed,
         images_only=replay.images_only,
         timeline=timeline.stopped_by(played_in.stopped if played_in else None, play),

@@ -19,10 +19,11 @@ from colosseum.services import days
 from colosseum.services.accounts import people
 from colosseum.services.arena import Caller
 from colosseum.services.community import placings, reports
-from colosseum.services.play import actions, attempts, packs, plays, visits
+from colosseum.services.play import actions, attempts, visits
 from colosseum.services.play.actions import ActionResult
 from colosseum.services.play.attempts import DayStatus
-from colosseum.services.play.plays import Play
+from colosseum.services.runs import packs, plays
+from colosseum.services.runs.plays import Play
 from colosseum.services.sokoban import practice
 from colosseum.store import packs as stored_packs
 from colosseum.web import context, cookies
@@ -203,7 +204,7 @@ def _play_values(caller: Caller, play: Play, status: DayStatus | None = None) ->
 
 
 def _result_values(caller: Caller, play: Play) -> dict[str, object]:
-    run, source = play.run, play.puzzle.source
+    run, source = play.run, play.source
     values: dict[str, object] = {
         "player": PlayerView.of(play.player),
         "replay_url": links.replay_url(caller, run),

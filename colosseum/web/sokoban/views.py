@@ -11,8 +11,8 @@ from colosseum.games.spec import PRACTICE
 from colosseum.services.arena import Caller
 from colosseum.services.community.reports import Report
 from colosseum.services.play import analyses, visits
-from colosseum.services.play.plays import Play
 from colosseum.services.play.replays import Replay
+from colosseum.services.runs.plays import Play
 from colosseum.web.game_pages import DayDigest
 from colosseum.web.sokoban import scenes
 from colosseum.web.timelines import Timeline, note_spans
@@ -70,7 +70,7 @@ def replay_values(caller: Caller, replay: Replay) -> Json:
 
 def _practice_query(play: Play) -> Json:
     """Return the arguments that open the run's map at /practice."""
-    source = play.puzzle.source
+    source = play.source
     if "seed" in source:
         return {"tier": play.puzzle.content.tier, "seed": source["seed"]}
     return {name: source[name] for name in ("date", "pack", "level") if name in source}

@@ -12,7 +12,8 @@ from colosseum.games.protocol import Json
 from colosseum.services.arena import Caller
 from colosseum.services.artillery import daily
 from colosseum.services.play import actions, attempts
-from colosseum.services.play.plays import Play
+from colosseum.services.runs.plays import Play
+from colosseum.wire import evaluations
 from colosseum.wire.arguments import Arguments, Count, Keyed, Lower, Note, RunId
 from colosseum.wire.artillery import replies
 from colosseum.wire.artillery.replies import DAILY
@@ -37,6 +38,12 @@ class MapArguments(Keyed):
 
     def attempt(self, *more: rules.Aim) -> benchmark.Attempt:
         return benchmark.play(self.map, [*parse_shots(self.shots), *more])
+
+
+class StateArguments(MapArguments):
+    map_number: RunId | None = Field(
+        default=None, description="With an eval_key: which of its runs."
+    )
 
 
 class FireArguments(MapArguments):
@@ -81,9 +88,12 @@ def baselines(caller: Caller, arguments: Arguments | None = None) -> Json:
     return {"ok": True, "version": benchmark.VERSION, "bots": rows}
 
 
-def state(caller: Caller, arguments: MapArguments) -> Json:
+def state(caller: Caller, arguments: StateArguments) -> Json:
     if arguments.map == DAILY:
-        return {"ok": True, **_as_it_stands(caller, daily.state(caller, arguments.run_id))}
+        return {
+            "ok": True,
+            **_as_it_stands(caller, daily.state(caller, arguments.run_id, arguments.map_number)),
+        }
     return {"ok": True, **replies.of_attempt(caller, arguments.attempt())}
 
 
@@ -114,12 +124,14 @@ def _fire_ranked(caller: Caller, aim: rules.Aim, arguments: FireArguments) -> Js
             state=_as_it_stands(caller, stale.play),
         ) from None
     after, state = move.play.state, replies.of_run(caller, move.play, move.status)
+    state |= evaluations.run_fields(caller, move.progress)
     reply = {"ok": True, **after.shots[-1].report(), "state": state}
     return reply | ({"map_score": after.scores[-1]} if after.map_just_ended else {})
 
 
 def _as_it_stands(caller: Caller, play: Play) -> Json:
-    return replies.of_run(caller, play, attempts.status(caller.arena, play))
+    state = replies.of_run(caller, play, attempts.status(caller.arena, play))
+    return state | evaluations.run_fields(caller, attempts.progress(caller.arena, play))
 
 
 OVERVIEW = Operation(
@@ -141,7 +153,7 @@ BASELINES = Operation(
 STATE = Operation(
     "/api/arena/state",
     "An artillery map after some shots.",
-    MapArguments,
+    StateArguments,
     replies.ArenaState,
     state,
 )

@@ -11,9 +11,9 @@ from colosseum.games.artillery.game import FINISHED
 from colosseum.games.protocol import Json
 from colosseum.services.arena import Caller
 from colosseum.services.play.attempts import DayStatus
-from colosseum.services.play.plays import Play
+from colosseum.services.runs.plays import Play
 from colosseum.wire import links
-from colosseum.wire.replies import Promo, Reply, Shape
+from colosseum.wire.replies import Progress, Promo, Reply, Shape
 
 DAILY = "daily"
 RULES = {
@@ -70,6 +70,7 @@ class MapState(Shape):
     reason: str | None = None
     promo: Promo | None = None
     replay_note: str | None = None
+    evaluation: Progress | None = None
 
 
 class ArenaState(MapState, Reply):

@@ -13,13 +13,14 @@ from colosseum.games.sokoban.game import SOKOBAN
 from colosseum.games.sokoban.moves import parse_moves
 from colosseum.games.sokoban.spec import DAILY
 from colosseum.games.sokoban.tiers import TIERS
-from colosseum.games.spec import PRACTICE, Mode
+from colosseum.games.spec import EVALUATION, PRACTICE, Mode
 from colosseum.services import days
 from colosseum.services.accounts import keys
 from colosseum.services.arena import Caller
-from colosseum.services.play import actions, attempts, plays, visits
-from colosseum.services.play.plays import Play
+from colosseum.services.play import actions, attempts, visits
 from colosseum.services.ranking import standings
+from colosseum.services.runs import plays
+from colosseum.services.runs.plays import Play
 from colosseum.services.sokoban import practice
 from colosseum.wire import agents, links
 from colosseum.wire.arguments import (
@@ -70,7 +71,7 @@ class MapChoice(Arguments):
 
 class StateArguments(MapChoice, Keyed):
     codes: ClassVar[Mapping[str, str]] = Keyed.codes
-    mode: Annotated[Literal["daily", "visual", "practice"], Lower] = Field(
+    mode: Annotated[Literal["daily", "visual", "practice", "eval"], Lower] = Field(
         default="daily",
         description="daily and visual (an image only) are ranked; practice is unlimited.",
     )
@@ -78,6 +79,9 @@ class StateArguments(MapChoice, Keyed):
         default="text", description="Practice: text or image."
     )
     run_id: RunId | None = Field(default=None, description="One of your runs, finished or not.")
+    map_number: RunId | None = Field(
+        default=None, description="With an eval_key: which of its maps."
+    )
 
 
 class RunArguments(Keyed):
@@ -108,15 +112,20 @@ def state(caller: Caller, arguments: StateArguments) -> Json:
     elif arguments.mode == PRACTICE:
         play = practice.current_or_new(caller, arguments.choice(), arguments.view)
     else:
-        play = _open_ranked(caller, MODES[arguments.mode])
+        if (
+            arguments.mode == EVALUATION
+            and keys.identify(caller, or_evaluation=True).kind != EVALUATION
+        ):
+            raise Refusal("invalid_mode", "mode=eval takes an eval_key. POST /api/evals gives one.")
+        play = _open_ranked(caller, MODES.get(arguments.mode, DAILY), arguments.map_number)
     return replies.state(caller, play)
 
 
-def _open_ranked(caller: Caller, mode: Mode) -> Play:
+def _open_ranked(caller: Caller, mode: Mode, map_number: int | None) -> Play:
     try:
-        return attempts.current_or_new(caller, mode, make_current=True)
+        return attempts.current_or_new(caller, mode, make_current=True, map_number=map_number)
     except Refusal as refusal:
-        if refusal.code == "no_attempts_left":
+        if "resets_at" in refusal.details:
             player, today = keys.identify(caller), days.calendar(caller.arena).today
             with caller.arena.database.read() as sql:
                 rank = standings.rank_of(sql, player.id, mode.name, today)
@@ -128,7 +137,7 @@ def move(caller: Caller, arguments: MoveArguments) -> Json:
     # Models often repeat one step in both fields; only a disagreement is ambiguous.
     given = {moves for moves in (arguments.moves, arguments.direction) if moves}
     if len(given) + arguments.resign != 1:
-        keys.identify(caller)
+        keys.identify(caller, or_evaluation=True)
         raise Refusal(
             "invalid_direction",
             "Send exactly one of `direction` (up, down, left or right),"

@@ -14,11 +14,11 @@ from colosseum.services.arena import Caller
 from colosseum.services.play import attempts
 from colosseum.services.play.actions import ActionResult
 from colosseum.services.play.attempts import DayStatus
-from colosseum.services.play.plays import Play
 from colosseum.services.ranking import results
+from colosseum.services.runs.plays import Play
 from colosseum.store.runs import Run
-from colosseum.wire import links
-from colosseum.wire.replies import Promo, Reply, Shape
+from colosseum.wire import evaluations, links
+from colosseum.wire.replies import Progress, Promo, Reply, Shape
 
 
 class Cell(Shape):
@@ -71,6 +71,7 @@ class Position(Reply):
     blocks_placed: int | None = None
     replay_url: str | None = None
     replay_note: str | None = None
+    evaluation: Progress | None = None
 
 
 class State(Position):
@@ -93,12 +94,14 @@ def state(caller: Caller, play: Play) -> Json:
         "rules": IMAGE_RULES if play.run.view == "image" else RULES,
         "best_today": _summary(best.run if best else None),
         "last_run": _summary(ended[-1] if ended else None),
+        **evaluations.run_fields(caller, attempts.progress(caller.arena, play)),
     }
 
 
 def moved(caller: Caller, move: ActionResult) -> Json:
     reply = _position(caller, move.play, move.status)
     reply |= {"applied": move.applied, "moved": move.applied > 0}
+    reply |= evaluations.run_fields(caller, move.progress)
     if move.blocked:
         reply["reason"] = move.blocked
     return reply
@@ -112,7 +115,7 @@ def _position(caller: Caller, play: Play, status: DayStatus | None) -> Json:
         "run_id": run.id or None,
         "mode": run.mode,
         "date": run.day,
-        **play.puzzle.source,
+        **play.source,
         "status": run.status,
         **play.observe(),
         "score": run.score,

@@ -4,8 +4,9 @@ from colosseum.games.guess import DAILY, GUESSES, read
 
 from colosseum.games.protocol import Json
 from colosseum.services.arena import Caller
-from colosseum.services.play import actions, attempts, plays
-from colosseum.services.play.plays import Play
+from colosseum.services.play import actions, attempts
+from colosseum.services.runs import plays
+from colosseum.services.runs.plays import Play
 from colosseum.wire import links
 from colosseum.wire.arguments import Count, Keyed, RunId
 from colosseum.wire.eval_prompt import EvalPrompt

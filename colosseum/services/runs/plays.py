@@ -8,12 +8,13 @@ from pydantic_core import from_json, to_json
 
 from colosseum.errors import Refusal
 from colosseum.games.protocol import PLAYING, Json
+from colosseum.games.spec import EVALUATION
 from colosseum.services import days
 from colosseum.services.accounts import keys
 from colosseum.services.arena import Arena, Caller
 from colosseum.services.calendar import Calendar
-from colosseum.services.play import puzzles
 from colosseum.services.puzzle import Puzzle
+from colosseum.services.runs import puzzles
 from colosseum.store import runs
 from colosseum.store.players import Player
 from colosseum.store.runs import Run
@@ -33,6 +34,11 @@ class Play(NamedTuple):
     def inputs(self) -> int:
         """How many actions were sent, blocked or not. A page tells by it which have landed."""
         return len(self.run.action_list) + self.puzzle.game.blocked_actions(self.state)
+
+    @property
+    def source(self) -> Json:
+        """Where its map comes from. An evaluation's seed would give its other maps away."""
+        return {} if self.run.mode == EVALUATION else self.puzzle.source
 
     def observe(self) -> Json:
         return self.puzzle.game.observe(self.puzzle.content, self.state, self.run.view)
