@@ -1,21 +1,21 @@
 """`colosseum eval`."""
 
-import json
 import os
 import re
 import sys
 from collections.abc import Callable
+from functools import partial
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, BinaryIO
-from urllib.parse import urlsplit
+from typing import TYPE_CHECKING, Any
 
 import click
-from click.core import ParameterSource
 
 from colosseum.cli.common import json_option, opened, say, tracked
 from colosseum.cli.evaluations import html_option, price_options
+from colosseum.cli.provider_options import checked_address, provider_options, refuse_stored_keys
 from colosseum.cli.summaries import present
 from colosseum.errors import Refusal
+from colosseum.evals import providers
 
 if TYPE_CHECKING:
     from colosseum.evals.runner import PlayRun
@@ -24,7 +24,6 @@ if TYPE_CHECKING:
     from colosseum.store.evaluations import Evaluation
 
 BELOW_THRESHOLD, PROVIDER_ERRORS, INTERRUPTED = 1, 3, 130
-_LONGEST_PROMPT = 256 * 1024
 # What --resume may change. Anything else would make its maps unlike each other.
 _REVISABLE = {"base_url", "maps", "epochs", "label", "input_price", "cached_price", "output_price"}
 
@@ -45,44 +44,8 @@ def _tiers(_: click.Context, __: click.Parameter, text: str | None) -> tuple[int
     return tuple(sorted(tiers))
 
 
-def _address(_: click.Context, __: click.Parameter, url: str | None) -> str | None:
-    if not url:
-        return None
-    if (
-        not re.fullmatch(r"https?://[\w.:\[\]-]+(/[^\s?#]*)?", url.strip())
-        or not urlsplit(url).hostname
-    ):
-        advice = "It is stored, so a key goes in OPENAI_API_KEY and not here"
-        raise click.BadParameter(f"give an address such as http://localhost:11434/v1. {advice}")
-    return url.strip().rstrip("/").removesuffix("/chat/completions")
-
-
-def _json_object(_: click.Context, __: click.Parameter, text: str | None) -> Any:
-    try:
-        if text is None or isinstance(parsed := json.loads(text), dict):
-            return text and parsed
-    except ValueError:
-        pass
-    raise click.BadParameter("""give a JSON object, such as '{"reasoning_effort": "low"}'""")
-
-
-def _text(_: click.Context, __: click.Parameter, file: BinaryIO | None) -> str | None:
-    if file is None:
-        return None
-    if len(data := file.read(_LONGEST_PROMPT + 1)) > _LONGEST_PROMPT:
-        raise click.BadParameter(f"the file is over {_LONGEST_PROMPT // 1024} KB")
-    try:
-        text = data.decode(json.detect_encoding(data))
-    except UnicodeDecodeError:
-        raise click.BadParameter("the file is not UTF-8 or UTF-16 text") from None
-    if not text.strip():
-        raise click.BadParameter("the file is empty")
-    return "\n".join(text.strip().splitlines())
-
-
 @click.command("eval")
-@click.option("--model", help="The model's name at the endpoint.")
-@click.option("--base-url", envvar="OPENAI_BASE_URL", callback=_address, help="Default: OpenAI's.")
+@provider_options
 @click.option("--bot", help="A baseline, such as optimal, greedy or random.")
 @click.option("--game", help="Default: that of the daily puzzle.")
 @click.option("--suite", help="quick (the default), standard, or an imported pack.")
@@ -91,18 +54,10 @@ def _text(_: click.Context, __: click.Parameter, file: BinaryIO | None) -> str |
 @click.option("--maps", type=click.IntRange(1, 5000), help="In each tier.")
 @click.option("--epochs", type=click.IntRange(1, 100), help="Plays of each map. Default: 1.")
 @click.option("--label", help="Its name in reports, on boards and in `compare`.")
-@click.option(
-    "--system-prompt", type=click.File("rb"), callback=_text, help="Your own instructions."
-)
 @click.option("--protocol", type=_choice("tools", "text"), help="Default: tools.")
 @click.option("--view", type=_choice("text", "image"), help="Default: text.")
-@click.option("--temperature", type=click.FloatRange(0, 2))
-@click.option("--max-tokens", type=click.IntRange(1), help="For each reply.")
-@click.option("--extra-body", callback=_json_object, help="JSON to add to every request.")
 @price_options
 @click.option("--concurrency", type=click.IntRange(1, 256), default=4, show_default=True)
-@click.option("--retries", type=click.IntRange(0, 20), default=4, show_default=True)
-@click.option("--timeout", type=click.FloatRange(0.1), default=600, help="Seconds for a reply.")
 @click.option("--resume", metavar="ID", help="Play what an evaluation has left.")
 @click.option("--fail-under", type=float, metavar="N", help="Exit with 1 if the score is lower.")
 @html_option
@@ -111,6 +66,7 @@ def evaluate(
     concurrency: int,
     retries: int,
     timeout: float,
+    api_key_env: str | None,
     resume: str | None,
     fail_under: float | None,
     html: Path | None,
@@ -122,14 +78,15 @@ def evaluate(
     from colosseum.services.evaluations import episodes, results, suites
 
     given = _tidied(options)
+    player_of = partial(_player, retries, timeout, api_key_env, "base_url" in given)
     plan = None if resume else _new_plan(given)
     with opened(create=not resume) as arena:
         if plan:
-            tasks, player = suites.tasks(arena, plan), _player(plan, retries, timeout)
+            tasks, player = suites.tasks(arena, plan), player_of(plan)
             evaluation = episodes.create(arena, plan, tasks, prompt_version=prompts.VERSION)
         else:
             evaluation, plan = _resumed(arena, resume or "", given)
-            player = _player(plan, retries, timeout)
+            player = player_of(plan)
             evaluation = episodes.revise(arena, evaluation, plan)
         _play(arena, evaluation, player, 1 if plan.bot else concurrency, is_new=not resume)
         summary = present(results.of(arena, evaluation), html, as_json)
@@ -165,6 +122,10 @@ def _new_plan(given: dict[str, Any]) -> "Plan":
     if given.get("bot"):
         games = [name for name, spec in GAMES.items() if given["bot"] in spec.eval_spec.bots]
         given = ({"game": games[0]} if games else {}) | given | {"base_url": None}
+    elif "base_url" not in given:
+        provider = providers.PROVIDERS[given.get("provider", providers.DEFAULT)]
+        if address := provider.set_address:
+            given = given | {"base_url": checked_address(address, provider.address_variable)}
     plan = Plan(**given)
     if plan.game not in GAMES:
         raise click.UsageError(f"--game is one of {', '.join(GAMES)}.")
@@ -180,10 +141,10 @@ def _resumed(arena: "Arena", name: str, given: dict[str, Any]) -> tuple["Evaluat
     from colosseum.services.evaluations import results
 
     found = results.find(arena, name)
-    if click.get_current_context().get_parameter_source("base_url") != ParameterSource.COMMANDLINE:
-        given.pop("base_url", None)
     changed = {key: value for key, value in given.items() if getattr(found.plan, key) != value}
-    if fixed := sorted(changed.keys() - _REVISABLE):
+    # Without a cap, no reply that was played had been cut off.
+    revisable = _REVISABLE if found.plan.max_tokens else _REVISABLE | {"max_tokens"}
+    if fixed := sorted(changed.keys() - revisable):
         raise click.UsageError(f"--{fixed[0].replace('_', '-')} cannot change on --resume.")
     if found.evaluation.origin != "local":
         raise click.ClickException("It was not played by this command, so it cannot go on here.")
@@ -195,14 +156,18 @@ def _resumed(arena: "Arena", name: str, given: dict[str, Any]) -> tuple["Evaluat
     return found.evaluation, found.plan.model_copy(update=changed)
 
 
-def _player(plan: "Plan", retries: int, timeout: float) -> "PlayRun":
+def _player(
+    retries: int, timeout: float, key_variable: str | None, address_is_typed: bool, plan: "Plan"
+) -> "PlayRun":
     if plan.bot:
         from colosseum.evals import bots
 
         return bots.player(plan)
     from colosseum.evals import models
 
-    return models.player(plan, retries, timeout)
+    key = providers.find_key(plan.provider, plan.base_url, address_is_typed, key_variable)
+    refuse_stored_keys(plan.model_dump_json(), key.secret)
+    return models.player(plan, retries, timeout, key)
 
 
 def _play(
@@ -213,6 +178,8 @@ def _play(
 
     left = len(episodes.pending(arena, evaluation))
     go_on = f"What was played is kept. Go on with: colosseum eval --resume {evaluation.id}"
+    if variable := click.get_current_context().params["api_key_env"]:
+        go_on += f" --api-key-env {variable}"
     say(f"Evaluation {evaluation.id}: {evaluation.name}, {left} to play", err=True)
     try:
         for _ in tracked(runner.play(arena, evaluation, player, concurrency), left, "Playing"):

@@ -32,7 +32,7 @@ def test_artillery_scores_what_the_same_strategy_does_as_a_bot(evaluate, protoco
 
 def test_slips_are_pointed_out_and_cost_only_turns(evaluate):
     result = evaluate("clumsy", *SMALL)
-    assert (result["score"], result["turns"]) == (100, 8 * 4)
+    assert (result["score"], result["turns"], result["unreadable"]) == (100, 8 * 4, 8 * 3)
 
 
 @pytest.mark.parametrize(
@@ -43,14 +43,13 @@ def test_slips_are_pointed_out_and_cost_only_turns(evaluate):
         ("starer", None, "looping"),
         ("good", "unreadable", "no_valid_action"),
         ("good", "length", "out_of_tokens"),
-        ("good", "context", "out_of_context"),
     ],
 )
 def test_a_models_own_failures_score_zero_with_their_reason(
     evaluate, provider, model, fault, ending
 ):
     provider.fault = lambda number, request: fault
-    result = evaluate(model, *SMALL)
+    result = evaluate(model, *SMALL, "--max-tokens=10")
     assert (result["score"], result["errors"], result["endings"]) == (0, 0, {ending: 8})
     assert result["ci_high"] > 0 and result["turns"] <= 8 * 5
 
@@ -93,7 +92,7 @@ def test_a_wrong_address_key_or_model_stops_at_once_with_the_cause(arena, provid
 def test_a_setting_that_cannot_fit_is_not_scored_as_the_models_failure(folder, provider):
     provider.fault = lambda number, request: "greedy"
     options = ["--model=good", "--base-url", provider.url, "--max-tokens=99999"]
-    assert "Lower --max-tokens" in colosseum(folder, "eval", *options, status=1).stderr
+    assert "lower --max-tokens" in colosseum(folder, "eval", *options, status=1).stderr
 
 
 def test_the_key_is_never_stored_or_printed(evaluate, folder, provider):

@@ -83,9 +83,6 @@ class Handler(BaseHTTPRequestHandler):
     protocol_version = "HTTP/1.1"
     disable_nagle_algorithm = True
 
-    def do_GET(self):
-        self.send(404, {})
-
     def do_POST(self):
         request = json.loads(self.rfile.read(int(self.headers["Content-Length"])))
         provider = self.server.provider
@@ -121,8 +118,6 @@ class Handler(BaseHTTPRequestHandler):
                 return self.send(200, {"choices": [{"message": say(None)}], "usage": usage})
             case "blind":
                 return self.fail(500, "image input is not supported", {"X-Should-Retry": "false"})
-            case "context":
-                return self.fail(400, "This model's maximum context length is 10 tokens")
             case "empty":
                 return self.send(200, {"choices": []})
             case "cut":

@@ -18,8 +18,12 @@ from tests.support.client import HOOKS, NOON, ROOT, Client, let_time_pass
 BIN = Path(sys.executable).parent
 
 
+_NOT_INHERITED = ("COLOSSEUM_", "OPENAI_", "ANTHROPIC_", "GEMINI_", "GOOGLE_", "OPENROUTER_")
+_NOT_INHERITED += ("DEEPSEEK_", "VLLM_", "LLAMA_")
+
+
 def environment(folder, **settings):
-    inherited = {k: v for k, v in os.environ.items() if not k.startswith(("COLOSSEUM_", "OPENAI_"))}
+    inherited = {k: v for k, v in os.environ.items() if not k.startswith(_NOT_INHERITED)}
     ours = {f"COLOSSEUM_{k.upper()}": str(v) for k, v in ({"data": folder} | settings).items()}
     return inherited | ours
 
