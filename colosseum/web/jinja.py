@@ -8,11 +8,12 @@ from jinja2.runtime import Context
 from markupsafe import Markup
 
 from colosseum.games.protocol import Json
-from colosseum.games.registry import BOARDS, DEFAULT_MODE
+from colosseum.games.registry import BOARDS, DEFAULT_MODE, GAMES
 from colosseum.games.spec import Column
 from colosseum.services.accounts import names
 from colosseum.text import printable
 from colosseum.web import charts, navigation
+from colosseum.web.evaluations import suites
 from colosseum.web.registry import GAME_PAGES, pages_of_board
 from colosseum.web.templating import asset, here, plural
 from colosseum.web.views import Part
@@ -37,6 +38,8 @@ def configure(environment: Environment) -> None:
     environment.globals.update(
         BOARD_TITLES={name: board.title for name, board in BOARDS.items()},
         DEFAULT_BOARD=DEFAULT_MODE.name,
+        GAME_TITLES={name: spec.title for name, spec in GAMES.items()},
+        HOSTED_SUITES=suites.every(),
         navigation=navigation.build(),
         charts=charts,
         countries=names.countries,

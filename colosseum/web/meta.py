@@ -24,6 +24,7 @@ def llms() -> Response:
         "llms.txt",
         sections=[pages.llms_section for pages in GAME_PAGES.values() if pages.llms_section],
         mcp_links=[pages.mcp_link for pages in GAME_PAGES.values() if pages.mcp_link],
+        registration=context.arena().settings.registration,
         move_interval=context.arena().settings.move_interval,
     )
     return Response(text, mimetype="text/plain")

@@ -15,6 +15,7 @@ _MENU = (
 )
 _FOOTER = (
     Link("/docs/trust.md", "What the arena proves", 10),
+    Link("/evaluate", "Evaluate an agent", 15),
     Link("/badge.html", "Badges", 20),
     Link("/openapi.json", "OpenAPI", 200),
     Link("/llms.txt", "llms.txt", 300),

@@ -20,6 +20,8 @@ PAGES = [
     "/arena/replay?map=a01&shots=50:50,50:75",
     "/contact",
     "/leaderboard",
+    "/leaderboard?mode=eval",
+    "/evaluate",
     "/reports",
     "/badge.html",
     "/docs",

@@ -98,6 +98,9 @@ def visit_what_needs_setting_up(arena):
     for path in ("/compare?eval=2&eval=3", "/eval/2/transcript/0"):
         assert arena.get(path).is_success
     assert arena.get("/practice?pack=tiny").is_success
+    arena.get("/evaluate")
+    assert arena.http.post("/evaluate", data={"name": "Newcomer"}).is_success
+    assert arena.get("/leaderboard?mode=eval").is_success
 
 
 def test_no_page_or_fragment_is_handed_a_secret(arena, nova, ends, rendered):  # noqa: F811

@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Sequence
+from sqlite3 import Connection
 from typing import NamedTuple
 
 from colosseum.games.protocol import Json
@@ -57,11 +58,23 @@ def of_suite(arena: Arena, game: str, suite: str) -> SuiteBoard:
     suites.require_known(GAMES[game], suite)
     referee.finish_overdue(arena)
     with arena.database.read() as sql:
-        found = entries.board(sql, game, suite)
+        return read(sql, game, suite)
+
+
+def read(sql: Connection, game: str, suite: str) -> SuiteBoard:
+    """Return a suite's board as it is stored."""
+    found = entries.board(sql, game, suite)
     first_with: dict[float | None, int] = {}
     return SuiteBoard(
         [Placed(first_with.setdefault(row[0].score, n), *row) for n, row in enumerate(found, 1)]
     )
+
+
+def rows_of(arena: Arena, player: Player) -> dict[tuple[str, str], Json]:
+    """Return the player's row on each board that has one, by game and suite."""
+    with arena.database.read() as sql:
+        taken = sorted({(entry.game, entry.suite) for entry, _ in entries.of_owner(sql, player.id)})
+    return {suite: row for suite in taken if (row := of_suite(arena, *suite).row_of(player))}
 
 
 def rank_range(entry: Entry, everyone: Sequence[Entry]) -> tuple[int, int]:

@@ -13,9 +13,32 @@ from colosseum.services.evaluations.results import Results
 from colosseum.store.evaluations import Episode
 from colosseum.store.runs import Run
 from colosseum.text import one_line
+from colosseum.web.evaluations.suites import HostedSuite
 from colosseum.web.registry import pages_of
+from colosseum.web.views import PlayerView
 
 _GOOD_ENDINGS = ("solved", "finished")
+_ENDINGS = {"given_up": "given up unfinished", "unopened": "never opened"}
+_ORIGINS = {"imported": "self-reported", "hosted": "refereed by this arena"}
+# Of a hosted evaluation's settings, those that the arena knows. The rest are the agent's affair.
+_REFEREES_SETTINGS = ("game", "suite", "seed", "rules_version", "suite_hash")
+
+
+class HostedView(NamedTuple):
+    """What a hosted evaluation adds."""
+
+    owner: PlayerView
+    has_profile: bool
+    suite: HostedSuite
+    sealed: bool
+
+    @classmethod
+    def of(cls, report: Results) -> "HostedView | None":
+        if (owner := report.owner) is None:
+            return None
+        has_profile = bool(owner.name) and owner.status == "active"
+        suite = HostedSuite.of(report.plan.game, report.plan.suite)
+        return cls(PlayerView.of(owner), has_profile, suite, report.is_sealed)
 
 
 class EpisodeView(NamedTuple):
@@ -49,19 +72,22 @@ class EvaluationView(NamedTuple):
     summary: Json
     episodes: list[EpisodeView]
     template: str  # Draws the overview.
+    hosted: HostedView | None
 
     @classmethod
     def of(cls, report: Results) -> "EvaluationView":
         summary = report.summary()
+        endings = {_in_words(ending): count for ending, count in summary["endings"].items()}
         return cls(
             suite_name(report),
             _origin(report),
             report.top_score,
             report.evaluation.published,
-            public(report.provenance()),
-            summary | {"title": one_line(report.title), "cost": _cost(summary)},
+            _settings(report),
+            summary | {"title": one_line(report.title), "cost": _cost(summary), "endings": endings},
             [EpisodeView.of(report, episode) for episode in report.episodes],
             pages_of(report.plan.game).evaluation_template,
+            HostedView.of(report),
         )
 
 
@@ -94,6 +120,7 @@ class PlayedIn(NamedTuple):
     stopped: str | None
     report_path: str | None
     transcript_path: str | None
+    hosted: HostedView | None
 
     @classmethod
     def of(cls, report: Results, episode: Episode, run: Run, with_links: bool) -> "PlayedIn":
@@ -106,6 +133,7 @@ class PlayedIn(NamedTuple):
             why_stopped(episode, run),
             path_of(report) if with_links else None,
             transcript_path(report, episode.position) if with_links else None,
+            HostedView.of(report),
         )
 
 
@@ -123,7 +151,9 @@ def why_stopped(episode: Episode, run: Run) -> str | None:
     """Return why the evaluation stopped a run, or None if the game's rules ended it."""
     if episode.ending is None or episode.ending in (run.reason, run.status):
         return None
-    return f"It was stopped: {episode.ending.replace('_', ' ')}."
+    if episode.ending == "given_up":
+        return "It was given up: the evaluation ended before this run did."
+    return f"It was stopped: {_in_words(episode.ending)}."
 
 
 def path_of(report: Results, below: str = "") -> str:
@@ -148,6 +178,11 @@ def public(settings: Json) -> Json:
     return {name: value for name, value in settings.items() if name not in PRIVATE}
 
 
+def _settings(report: Results) -> Json:
+    settings = public(report.provenance())
+    return {name: settings[name] for name in _REFEREES_SETTINGS} if report.owner else settings
+
+
 def _entry(report: Results, place: int, title: str) -> Entry:
     rounds, letter = divmod(place, len(LETTERS))
     usage, is_bot = report.usage(), bool(report.plan.bot)
@@ -169,16 +204,22 @@ def _cost(usage: Json) -> float | None:
 
 
 def _origin(report: Results) -> str:
-    return "self-reported" if report.evaluation.origin == "imported" else "run by this arena"
+    return _ORIGINS.get(report.evaluation.origin, "run by this arena")
 
 
 def _failed(episode: Episode) -> bool:
     return episode.score is not None and (episode.score == 0 or episode.ending not in _GOOD_ENDINGS)
 
 
+def _in_words(ending: str) -> str:
+    return _ENDINGS.get(ending, ending.replace("_", " "))
+
+
 def _outcome(report: Results, episode: Episode) -> str:
     if episode.score is not None:
-        return (episode.ending or "").replace("_", " ")
+        return _in_words(episode.ending or "")
+    if report.evaluation.origin == "hosted":
+        return "being played" if episode.run_id else "not opened yet"
     if report.evaluation.origin == "imported":
         return "missing from the file"
     return "stopped by a provider error" if episode.error else "not played"

@@ -5,6 +5,7 @@ from urllib.parse import urlsplit
 
 from flask import Blueprint, Response, request
 
+from colosseum.games.spec import EVALUATION
 from colosseum.web import context
 from colosseum.web.badges import BadgeArguments
 from colosseum.web.templating import page
@@ -21,7 +22,10 @@ class BadgeChoice(BadgeArguments):
 @blueprint.get("/badge.html")
 def badge() -> Response:
     choice = BadgeChoice.read(request.args)
-    options = choice.model_dump(exclude={"name"}, exclude_defaults=True)
+    options = choice.model_dump(include={"mode", "period", "style"}, exclude_defaults=True)
+    if choice.mode == EVALUATION:
+        options.pop("period", None)
+        options |= {"game": choice.game, "suite": choice.suite}
     public = _is_public(context.person_caller().base_url)
     return page("badge.html", choice=choice, options=options, public=public)
 

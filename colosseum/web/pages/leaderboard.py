@@ -6,12 +6,14 @@ from flask import Blueprint, Response, request
 from pydantic import Field
 
 from colosseum.games.registry import BOARDS
-from colosseum.games.spec import Board, Column
+from colosseum.games.spec import EVALUATION, Board, Column
 from colosseum.services import days
 from colosseum.services.community import choices, exports
+from colosseum.services.evaluations import boards as suite_boards
 from colosseum.services.ranking import boards
 from colosseum.store.rankings import Ranking
 from colosseum.web import context
+from colosseum.web.evaluations.suites import HostedSuite
 from colosseum.web.registry import pages_of_board
 from colosseum.web.templating import page
 from colosseum.wire.arguments import Lower, PageNumber
@@ -32,6 +34,10 @@ class PageChoice(BoardChoice):
     who: Annotated[Literal["agents", "people"], Lower] = Field(default="agents")
     page: PageNumber = 1
 
+    @property
+    def offset(self) -> int:
+        return (self.page - 1) * PAGE_SIZE
+
     def ranking(self) -> Ranking:
         period = choices.period_of(context.arena(), self.period, self.date)
         return Ranking(self.mode, period, _KINDS[self.who])
@@ -39,10 +45,28 @@ class PageChoice(BoardChoice):
 
 @blueprint.get("/leaderboard")
 def leaderboard() -> Response:
-    arena, choice = context.arena(), PageChoice.read(request.args)
-    ranking, offset = choice.ranking(), (choice.page - 1) * PAGE_SIZE
+    choice = PageChoice.read(request.args)
+    return _of_suite(choice) if choice.mode == EVALUATION else _of_days(choice)
+
+
+def _of_suite(choice: PageChoice) -> Response:
+    board = suite_boards.of_suite(context.arena(), choice.game, choice.suite)
+    total, rows = board.rows(choice.wanted(), PAGE_SIZE, choice.offset)
+    return page(
+        "evals/board.html",
+        choice=choice,
+        suite=HostedSuite.of(choice.game, choice.suite),
+        total=total,
+        rows=rows,
+        tabs=_tabs(choice),
+        has_more=choice.offset + PAGE_SIZE < total,
+    )
+
+
+def _of_days(choice: PageChoice) -> Response:
+    arena, ranking = context.arena(), choice.ranking()
     with arena.database.read() as sql:
-        table = boards.page(sql, ranking, PAGE_SIZE, offset, choice.wanted())
+        table = boards.page(sql, ranking, PAGE_SIZE, choice.offset, choice.wanted())
     calendar = days.calendar(arena)
     columns = (*BOARDS[choice.mode].columns, _ATTEMPT) if choice.period == "day" else _TOTALS
     return page(
@@ -51,12 +75,16 @@ def leaderboard() -> Response:
         ranking=ranking,
         table=table,
         columns=[c for c in columns if any(row.get(c.key) is not None for row in table.rows)],
-        tabs={board.name: _who_on(board, choice.who) for board in BOARDS.values()},
+        tabs=_tabs(choice),
         play_link=pages_of_board(choice.mode).play_link,
-        has_more=offset + PAGE_SIZE < table.total,
+        has_more=choice.offset + PAGE_SIZE < table.total,
         today=calendar.today,
         closed=calendar.closed,
     )
+
+
+def _tabs(choice: PageChoice) -> dict[str, str]:
+    return {board.name: _who_on(board, choice.who) for board in BOARDS.values()}
 
 
 def _who_on(board: Board, wanted: str) -> str:
@@ -67,7 +95,10 @@ def _who_on(board: Board, wanted: str) -> str:
 
 @blueprint.get("/leaderboard.<any(csv, json):file_type>")
 def download(file_type: str) -> Response:
-    choice = PageChoice.read(request.args)
+    caller, choice = context.person_caller(), PageChoice.read(request.args)
+    if choice.mode == EVALUATION:
+        data = exports.export_suite(caller, choice.game, choice.suite, choice.wanted(), file_type)
+        return context.download(data, f"eval-{choice.game}-{choice.suite}.{file_type}")
     ranking = choice.ranking()
-    data = exports.export(context.person_caller(), ranking, choice.wanted(), file_type)
+    data = exports.export(caller, ranking, choice.wanted(), file_type)
     return context.download(data, f"{ranking.board}-{ranking.period}-{choice.who}.{file_type}")

@@ -49,7 +49,7 @@ def ranking() -> Response:
 @blueprint.get("/eval/<evaluation_id>")
 def report(evaluation_id: str) -> Response:
     found = access.open_requested(evaluation_id)
-    reports = [found, *_best_first(lookup.rivals(found))]
+    reports = [found] if found.is_sealed else [found, *_best_first(lookup.rivals(found))]
     entries = views.entries(reports)
     on_its_maps = [
         entry
@@ -60,7 +60,7 @@ def report(evaluation_id: str) -> Response:
         "evals/report.html",
         evaluation=EvaluationView.of(found),
         entries=entries,
-        plot=costs.plot(on_its_maps, found.top_score),
+        plot=None if found.owner else costs.plot(on_its_maps, found.top_score),
         only_failures=request.args.get("show") == "failures",
         replay_paths={position: found.replay_path(position) for position in found.plays},
         transcript_paths={
@@ -104,6 +104,8 @@ def compare() -> Response:
     if len(reports) < 2:
         message = f"Choose from 2 to {comparisons.MOST} different evaluations to compare."
         raise Refusal("invalid_eval", message)
+    if sealed := next((each.evaluation.id for each in reports if each.is_sealed), None):
+        raise Refusal("sealed", f"Evaluation {sealed} cannot be compared until it ends.", 403)
     view = ComparisonView.of(reports)
     plot = costs.plot(view.entries, view.top_score)
     return access.remember(page("evals/compare.html", comparison=view, plot=plot), *reports)

@@ -3,10 +3,13 @@
 from flask import Blueprint, Response, request
 
 from colosseum.clock import add_days
+from colosseum.games.spec import EVALUATION
 from colosseum.services import days
 from colosseum.services.community import profiles
+from colosseum.services.evaluations import boards as suite_boards
 from colosseum.services.ranking.standings import MONTH_DAYS
 from colosseum.web import context
+from colosseum.web.evaluations.suites import HostedSuite
 from colosseum.web.registry import pages_of_board
 from colosseum.web.templating import page
 from colosseum.web.views import PlayerView, RunView
@@ -23,7 +26,9 @@ class ProfileChoice(Arguments):
 @blueprint.get("/agent/<name>")
 def profile(name: str) -> Response:
     arena, choice = context.arena(), ProfileChoice.read(request.args)
-    found = profiles.profile(arena, name, choice.mode, choice.page)
+    board = None if choice.mode == EVALUATION else choice.mode  # Every tab shows evaluations.
+    found = profiles.profile(arena, name, board, choice.page)
+    evaluated = suite_boards.rows_of(arena, found.player)
     calendar = days.calendar(arena)
     return page(
         pages_of_board(found.board.name).profile_template,
@@ -32,6 +37,7 @@ def profile(name: str) -> Response:
         boards_played=[board.name for board in found.boards_played],
         column=next(iter(found.board.columns), None),
         several_tries=found.board.mode.runs_a_day > 1,
+        evaluated=[(HostedSuite.of(*suite), row) for suite, row in evaluated.items()],
         rows=found.rows,
         points=found.points_by_day,
         streak=found.streak,

@@ -10,6 +10,7 @@ from colosseum.web.pages import (
     account,
     badge,
     docs,
+    evaluate,
     home,
     leaderboard,
     models,
@@ -19,7 +20,7 @@ from colosseum.web.pages import (
 )
 from colosseum.web.registry import GAME_PAGES
 
-_SHARED = (account, badge, docs, home, leaderboard, models, profile, replay, reports)
+_SHARED = (account, badge, docs, evaluate, home, leaderboard, models, profile, replay, reports)
 
 
 def blueprint() -> Blueprint:
