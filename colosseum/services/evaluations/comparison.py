@@ -117,7 +117,8 @@ def _missing(results: Results) -> list[str]:
 
 def _suite(results: Results) -> str:
     plan = results.plan
+    seed = results.provenance()["seed"]
     tiers = f" tiers {','.join(map(str, plan.tiers))}" if plan.tiers else ""
     return (
-        f"{plan.game} {plan.suite}{tiers} with seed {plan.seed} ({results.evaluation.suite_hash})"
+        f"{plan.game} {plan.suite}{tiers} with seed {seed} ({results.evaluation.suite_hash})"
     )
