@@ -109,6 +109,8 @@ class Handler(BaseHTTPRequestHandler):
                 return self.fail(500, f"Broken for {KEY}", {"Retry-After-Ms": "1"})
             case "outage":
                 return self.fail(503, "No worker for this context length")
+            case "context":
+                return self.fail(400, "This model's maximum context length is 10 tokens")
             case "greedy":
                 return self.fail(400, "'max_tokens' is too large for the maximum context length")
             case "unreadable":
