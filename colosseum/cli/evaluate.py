@@ -4,11 +4,13 @@ import os
 import re
 import sys
 from collections.abc import Callable
+from contextlib import AbstractContextManager, nullcontext
 from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 import click
+from click.core import ParameterSource
 
 from colosseum.cli.common import json_option, opened, say, tracked
 from colosseum.cli.evaluations import html_option, price_options
@@ -26,6 +28,9 @@ if TYPE_CHECKING:
 BELOW_THRESHOLD, PROVIDER_ERRORS, INTERRUPTED = 1, 3, 130
 # What --resume may change. Anything else would make its maps unlike each other.
 _REVISABLE = {"base_url", "maps", "epochs", "label", "input_price", "cached_price", "output_price"}
+_FOR_MODELS = {"provider", "base_url", "protocol", "reasoning_effort", "temperature", "max_tokens"}
+_FOR_MODELS |= {"extra_body", "input_price", "cached_price", "output_price"}
+_LONGEST_AGENT_PROMPT = 100_000  # Bytes. Linux starts no program with a variable over 128 KB.
 
 
 def _choice(*options: str) -> click.Choice[str]:
@@ -46,6 +51,7 @@ def _tiers(_: click.Context, __: click.Parameter, text: str | None) -> tuple[int
 
 @click.command("eval")
 @provider_options
+@click.option("--agent", metavar="COMMAND", help="A program to run once for each map.")
 @click.option("--bot", help="A baseline, such as optimal, greedy or random.")
 @click.option("--game", help="Default: that of the daily puzzle.")
 @click.option("--suite", help="quick (the default), standard, or an imported pack.")
@@ -73,7 +79,7 @@ def evaluate(
     as_json: bool,
     **options: Any,
 ) -> None:
-    """Evaluate a model or a baseline bot on a suite, with a 95% interval."""
+    """Evaluate a model, an agent's program or a baseline bot on a suite, with a 95% interval."""
     from colosseum.evals import prompts
     from colosseum.services.evaluations import episodes, results, suites
 
@@ -82,11 +88,11 @@ def evaluate(
     plan = None if resume else _new_plan(given)
     with opened(create=not resume) as arena:
         if plan:
-            tasks, player = suites.tasks(arena, plan), player_of(plan)
+            tasks, player = suites.tasks(arena, plan), player_of(arena, plan)
             evaluation = episodes.create(arena, plan, tasks, prompt_version=prompts.VERSION)
         else:
             evaluation, plan = _resumed(arena, resume or "", given)
-            player = player_of(plan)
+            player = player_of(arena, plan)
             evaluation = episodes.revise(arena, evaluation, plan)
         _play(arena, evaluation, player, 1 if plan.bot else concurrency, is_new=not resume)
         summary = present(results.of(arena, evaluation), html, as_json)
@@ -104,6 +110,7 @@ def _tidied(options: dict[str, Any]) -> dict[str, Any]:
 
     tidy: dict[str, Callable[[str], str]] = dict.fromkeys(("model", "seed", "label"), one_line)
     tidy |= dict.fromkeys(("suite", "bot", "game"), pack_name)
+    tidy["agent"] = str.strip
     given = {k: tidy[k](v) if k in tidy else v for k, v in options.items() if v is not None}
     for name, most in (("seed", 40), ("label", 100)):
         if len(given.get(name, "")) > most:
@@ -117,9 +124,11 @@ def _new_plan(given: dict[str, Any]) -> "Plan":
     from colosseum.games.registry import GAMES
     from colosseum.services.evaluations.plan import Plan
 
-    if bool(given.get("model")) == bool(given.get("bot")):
-        raise click.UsageError("Give one of --model, --bot and --resume.")
-    if given.get("bot"):
+    if sum(bool(given.get(name)) for name in ("model", "agent", "bot")) != 1:
+        raise click.UsageError("Give one of --model, --agent, --bot and --resume.")
+    if given.get("agent"):
+        _check_agent_options(given)
+    elif given.get("bot"):
         games = [name for name, spec in GAMES.items() if given["bot"] in spec.eval_spec.bots]
         given = ({"game": games[0]} if games else {}) | given | {"base_url": None}
     elif "base_url" not in given:
@@ -133,6 +142,15 @@ def _new_plan(given: dict[str, Any]) -> "Plan":
         games = [spec.title for spec in GAMES.values() if plan.view in spec.eval_spec.views]
         raise click.UsageError(f"--view {plan.view} is for {' and '.join(games)}.")
     return plan
+
+
+def _check_agent_options(given: dict[str, Any]) -> None:
+    if unused := sorted(given.keys() & _FOR_MODELS):
+        option = f"--{unused[0].replace('_', '-')}"
+        raise click.UsageError(f"{option} is for --model. An agent's settings go in its command.")
+    prompt = given.get("system_prompt", "").encode()
+    if len(prompt) > _LONGEST_AGENT_PROMPT or b"\0" in prompt:
+        raise click.UsageError("With --agent, --system-prompt takes up to 100 KB of plain text.")
 
 
 def _resumed(arena: "Arena", name: str, given: dict[str, Any]) -> tuple["Evaluation", "Plan"]:
@@ -157,33 +175,51 @@ def _resumed(arena: "Arena", name: str, given: dict[str, Any]) -> tuple["Evaluat
 
 
 def _player(
-    retries: int, timeout: float, key_variable: str | None, address_is_typed: bool, plan: "Plan"
-) -> "PlayRun":
+    retries: int,
+    timeout: float,
+    key_variable: str | None,
+    address_is_typed: bool,
+    arena: "Arena",
+    plan: "Plan",
+) -> AbstractContextManager["PlayRun"]:
+    if plan.agent:
+        from colosseum.cli import agents
+
+        return agents.player(arena, plan, timeout)
     if plan.bot:
         from colosseum.evals import bots
 
-        return bots.player(plan)
+        return nullcontext(bots.player(plan))
     from colosseum.evals import models
 
     key = providers.find_key(plan.provider, plan.base_url, address_is_typed, key_variable)
     refuse_stored_keys(plan.model_dump_json(), key.secret)
-    return models.player(plan, retries, timeout, key)
+    return nullcontext(models.player(plan, retries, timeout, key))
 
 
 def _play(
-    arena: "Arena", evaluation: "Evaluation", player: "PlayRun", concurrency: int, is_new: bool
+    arena: "Arena",
+    evaluation: "Evaluation",
+    player: AbstractContextManager["PlayRun"],
+    concurrency: int,
+    is_new: bool,
 ) -> None:
     from colosseum.evals import runner
     from colosseum.services.evaluations import episodes
 
     left = len(episodes.pending(arena, evaluation))
     go_on = f"What was played is kept. Go on with: colosseum eval --resume {evaluation.id}"
-    if variable := click.get_current_context().params["api_key_env"]:
+    context = click.get_current_context()
+    if variable := context.params["api_key_env"]:
         go_on += f" --api-key-env {variable}"
+    if context.get_parameter_source("timeout") == ParameterSource.COMMANDLINE:
+        go_on += f" --timeout {context.params['timeout']:g}"
     say(f"Evaluation {evaluation.id}: {evaluation.name}, {left} to play", err=True)
     try:
-        for _ in tracked(runner.play(arena, evaluation, player, concurrency), left, "Playing"):
-            pass
+        with player as play_run:
+            played = runner.play(arena, evaluation, play_run, concurrency)
+            for _ in tracked(played, left, "Playing"):
+                pass
     except KeyboardInterrupt:
         say(f"Stopped. {go_on}", err=True)
         os._exit(INTERRUPTED)  # A normal exit would wait for every reply that is under way.

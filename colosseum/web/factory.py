@@ -11,10 +11,11 @@ from colosseum.errors import unless_unavailable
 from colosseum.resources import resource
 from colosseum.services import days
 from colosseum.services.admin.opening import open_arena
+from colosseum.services.arena import Arena
 from colosseum.services.jobs import BackgroundJobs
 from colosseum.services.runs import puzzles
 from colosseum.web import api, badges, errors, images, jinja, logs, mcp, meta
-from colosseum.web.context import MAX_BODY, Site
+from colosseum.web.context import MAX_BODY, SITE, Site
 from colosseum.web.middleware import Middleware
 from colosseum.web.pages import site as pages
 
@@ -31,20 +32,26 @@ def create_app(settings: Settings | None = None, clock: Clock = time.time) -> Fl
     arena.database.close()  # A server may fork its workers next.
     arena.jobs = BackgroundJobs(settings.data)
 
+    app = for_programs(arena)
+    app.register_blueprint(pages.blueprint())
+    app.wsgi_app = Middleware(app.wsgi_app, app.extensions[SITE])  # type: ignore[method-assign]
+    if hops := settings.proxy_hops:
+        # Proxies append to X-Forwarded-For, but overwrite X-Forwarded-Proto.
+        app.wsgi_app = ProxyFix(app.wsgi_app, x_for=hops, x_proto=1, x_host=0)  # type: ignore[method-assign]
+    return app
+
+
+def for_programs(arena: Arena) -> Flask:
+    """Return an application with REST, MCP and pictures, and as yet no pages or middleware."""
     app = Flask(
         "colosseum", template_folder=resource("templates"), static_folder=resource("static")
     )
     app.url_map.strict_slashes = False
     app.config.update(MAX_CONTENT_LENGTH=MAX_BODY)
-    site = Site(app, arena)
+    Site(app, arena)
     jinja.install(app)
     errors.install(app)
-    doors = api.blueprint(), mcp.blueprint(), pages.blueprint()
+    doors = api.blueprint(), mcp.blueprint()
     for blueprint in (*doors, badges.blueprint, images.blueprint, meta.blueprint):
         app.register_blueprint(blueprint)
-
-    app.wsgi_app = Middleware(app.wsgi_app, site)  # type: ignore[method-assign]
-    if hops := settings.proxy_hops:
-        # Proxies append to X-Forwarded-For, but overwrite X-Forwarded-Proto.
-        app.wsgi_app = ProxyFix(app.wsgi_app, x_for=hops, x_proto=1, x_host=0)  # type: ignore[method-assign]
     return app

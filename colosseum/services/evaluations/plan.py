@@ -1,10 +1,13 @@
-"""What an evaluation was asked to do. Stored with it, and so never holding a key."""
+"""What an evaluation was asked to do. Stored with it, and so never holding a provider's key."""
 
 import hashlib
 import json
+import re
+import shlex
+from pathlib import PurePath
 from typing import Any
 
-from pydantic import BaseModel, Field
+from pydantic import BaseModel, Field, SerializationInfo, field_serializer
 
 from colosseum.games.registry import DEFAULT_MODE, GAMES
 from colosseum.games.spec import GameSpec
@@ -13,7 +16,10 @@ DEFAULT_SEED = "v1"
 MOST_MAPS, MOST_EPOCHS = 5000, 100
 SUITE = {"game", "suite", "seed", "tiers", "maps", "epochs"}  # The fields that choose the maps.
 PRICES = ("input_price", "cached_price", "output_price")  # Each for a million tokens.
-PRIVATE = ("base_url", "extra_body")  # Shown only to the operator.
+PRIVATE = ("base_url", "extra_body", "agent")  # Shown only to the operator.
+_PATH = r"[\w./~][\w./+-]*"
+_SCRIPT = re.compile(rf"{_PATH}\.(py|[cm]?[jt]s|sh|rb|pl|php|lua|jl|go|jar)")
+_SHORT_FORM = re.compile(r"[\w./+-]{1,40}( [\w./+-]{1,40})? #[0-9a-f]{4}")
 
 
 class Plan(BaseModel, frozen=True):
@@ -26,6 +32,7 @@ class Plan(BaseModel, frozen=True):
     label: str | None = None
     model: str | None = None
     bot: str | None = None
+    agent: str | None = None  # A shell command, which may hold secrets.
     provider: str | None = None
     base_url: str | None = None
     protocol: str = "tools"
@@ -39,9 +46,15 @@ class Plan(BaseModel, frozen=True):
     cached_price: float | None = None
     output_price: float | None = None
 
+    @field_serializer("agent")
+    def _whole_only_when_stored(self, command: str | None, info: SerializationInfo) -> str | None:
+        """Keep the command in the stored JSON. Any other dump is for a report or an export."""
+        return command if info.mode_is_json() else command and short_form(command)
+
     @property
     def player(self) -> str:
-        return self.label or self.model or f"bot:{self.bot}"
+        program = self.agent and short_form(self.agent)
+        return self.label or self.model or program or f"bot:{self.bot}"
 
     @property
     def spec(self) -> GameSpec:
@@ -61,6 +74,21 @@ class Plan(BaseModel, frozen=True):
             f"options {_tag(self.extra_body)}": self.extra_body,
         }
         return ", ".join(word for word, applies in words.items() if applies)
+
+
+def short_form(command: str) -> str:
+    """Return a command's program and script, and a tag in place of anything more."""
+    if _SHORT_FORM.fullmatch(command):
+        return command
+    try:
+        words = [word for word in shlex.split(command) if not re.match(r"\w+=", word)]
+    except ValueError:
+        words = []
+    program = words[0] if words and re.fullmatch(_PATH, words[0]) else "agent"
+    paths = [program, *[word for word in words[1:] if _SCRIPT.fullmatch(word)][:1]]
+    names = (PurePath(path).name if path[0] in "/~" else path for path in paths)
+    short = " ".join(name[-40:] or "agent" for name in names)
+    return short if short == command else f"{short} #{_tag(command)}"
 
 
 def _tag(value: object) -> str:
