@@ -9,12 +9,13 @@ import sys
 import tempfile
 from pathlib import Path
 
-from benchmarks import capacity, commands, doors, scale
+from benchmarks import capacity, commands, doors, evaluations, scale
 
 SECTIONS = {
     "doors": doors.measure,
     "capacity": capacity.measure,
     "scale": scale.measure,
+    "evaluations": evaluations.measure,
     "commands": commands.measure,
     "solver": lambda _: subprocess.run([sys.executable, "-m", "benchmarks.solver"], check=True),
 }

@@ -9,10 +9,10 @@ from pathlib import Path
 from benchmarks.load import arena_server
 from colosseum.cli.sokoban import MAX_FILE_BYTES
 from colosseum.config import Settings
-from colosseum.evals import players, runner
+from colosseum.evals import models, runner
 from colosseum.games.sokoban.generate import generate
 from colosseum.services.admin.opening import open_arena
-from colosseum.services.evaluations import suites
+from colosseum.services.evaluations import episodes, suites
 from colosseum.services.evaluations.plan import Plan
 from tests.support import memory
 from tests.support.provider import FakeProvider
@@ -44,8 +44,8 @@ def level_file(path: Path, count: int) -> Path:
 def runner_seconds(folder: Path, plan: Plan, concurrency: int) -> float:
     """The playing alone, without the start-up and the report."""
     with closing(open_arena(Settings(data=folder))) as arena:
-        player = players.model_player(plan, retries=0, timeout=60)
-        evaluation = runner.create(arena, plan, suites.tasks(arena, plan.game, plan.suite, "", ()))
+        player = models.player(plan, retries=0, timeout=60)
+        evaluation = episodes.create(arena, plan, suites.tasks(arena, plan), prompt_version=0)
         began = time.perf_counter()
         list(runner.play(arena, evaluation, player, concurrency))
         return time.perf_counter() - began

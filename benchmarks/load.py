@@ -81,7 +81,7 @@ class Connection:
         self._port, self._tally = port, tally
         self._streams: tuple[asyncio.StreamReader, asyncio.StreamWriter] | None = None
 
-    async def send(self, message: bytes, since: float | None = None) -> None:
+    async def send(self, message: bytes, since: float | None = None) -> bytes:
         began = since or time.perf_counter()
         self._streams = self._streams or await asyncio.open_connection("127.0.0.1", self._port)
         reader, writer = self._streams
@@ -95,6 +95,7 @@ class Connection:
         self._tally.largest = max(self._tally.largest, len(body))
         if b"connection: close" in head:
             self.close()
+        return body
 
     def close(self) -> None:
         if self._streams:
