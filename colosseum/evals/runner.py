@@ -2,10 +2,11 @@
 
 import threading
 from collections.abc import Callable, Iterator
-from concurrent.futures import ThreadPoolExecutor, as_completed
+from concurrent.futures import Future, ThreadPoolExecutor, as_completed
 
+from colosseum.games.registry import rules_of
 from colosseum.services.arena import Arena, Caller
-from colosseum.services.evaluations import episodes
+from colosseum.services.evaluations import episodes, suites
 from colosseum.services.evaluations.episodes import Journal
 from colosseum.services.play import actions
 from colosseum.services.runs import plays, puzzles
@@ -27,6 +28,11 @@ def play(arena: Arena, evaluation: Evaluation, player: PlayRun, concurrency: int
     caller = episodes.caller_of(arena, evaluation)
     one_at_a_time = threading.Lock()  # Each distance table can take over 100 MB.
     pool, stopped = ThreadPoolExecutor(concurrency), threading.Event()
+    maker = ThreadPoolExecutor(1)  # Makes the later maps while the players think.
+    rules = rules_of(episodes.plan_of(evaluation).game, evaluation.rules_version)
+
+    def make_map(episode: Episode) -> None:
+        suites.puzzle_of(arena, rules, episode.task)
 
     def play_episode(episode: Episode) -> None:
         with one_at_a_time:
@@ -34,8 +40,9 @@ def play(arena: Arena, evaluation: Evaluation, player: PlayRun, concurrency: int
             puzzles.with_proof(arena, start.puzzle)
         _play_run(caller, start, Journal(arena, evaluation.id, episode.position), player)
 
-    def unless_stopped(episode: Episode) -> None:
+    def unless_stopped(episode: Episode, its_map: Future[None]) -> None:
         try:
+            its_map.result()
             if not stopped.is_set():
                 play_episode(episode)
         except Exception:
@@ -44,12 +51,15 @@ def play(arena: Arena, evaluation: Evaluation, player: PlayRun, concurrency: int
 
     try:
         left = episodes.pending(arena, evaluation)
-        for done in as_completed([pool.submit(unless_stopped, episode) for episode in left]):
+        playing = [pool.submit(unless_stopped, each, maker.submit(make_map, each)) for each in left]
+        for done in as_completed(playing):
             yield done.result()
     except Exception:
+        maker.shutdown(cancel_futures=True)
         pool.shutdown(cancel_futures=True)
         raise
     finally:
+        maker.shutdown(wait=False, cancel_futures=True)
         pool.shutdown(wait=False, cancel_futures=True)  # Ctrl-C does not wait for a model.
 
 

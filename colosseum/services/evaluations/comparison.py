@@ -119,6 +119,4 @@ def _suite(results: Results) -> str:
     plan = results.plan
     seed = results.provenance()["seed"]
     tiers = f" tiers {','.join(map(str, plan.tiers))}" if plan.tiers else ""
-    return (
-        f"{plan.game} {plan.suite}{tiers} with seed {seed} ({results.evaluation.suite_hash})"
-    )
+    return f"{plan.game} {plan.suite}{tiers} with seed {seed} ({results.evaluation.suite_hash})"
