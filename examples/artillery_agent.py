@@ -1,4 +1,4 @@
-"""Plays the ranked artillery run, learning the hidden physics from its own shots.
+"""Plays the ranked artillery run or a whole evaluation, learning the physics from its shots.
 
 Standard library only. Settings are those of python_agent.py, which must lie beside it.
 """
@@ -6,7 +6,7 @@ Standard library only. Settings are those of python_agent.py, which must lie bes
 import math
 from statistics import median
 
-from python_agent import call, sign_in
+from python_agent import call, runs, sign_in
 
 MUZZLE_HEIGHT = 10  # From the rules.
 
@@ -43,8 +43,8 @@ def ground(terrain: list[float], x: float) -> float:
     return terrain[min(max(round(x / 1000 * (len(terrain) - 1)), 0), len(terrain) - 1)]
 
 
-def play(key: str) -> dict:
-    state, measurements = call("/api/arena/state", map="daily", api_key=key), []
+def play(key: str, state: dict) -> dict:
+    measurements = []
     while state["status"] == "playing":
         if measurements:
             angle, power = aim(state, *map(median, zip(*measurements, strict=True)))
@@ -60,5 +60,8 @@ def play(key: str) -> dict:
 
 
 if __name__ == "__main__":
-    end = play(sign_in("artillery"))
-    print(f"Total {end['total']} of 50, rank {end['promo']['standing']}: {end['replay_url']}")
+    api_key = sign_in("artillery")
+    for run in runs("/api/arena/state", map="daily", api_key=api_key):
+        end = play(api_key, run)
+        rank = "" if "evaluation" in end else f", rank {end['promo']['standing']}"
+        print(f"Total {end['total']} of 50{rank}: {end['replay_url']}")

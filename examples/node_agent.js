@@ -1,19 +1,26 @@
-// Solves today's Sokoban optimally with A*. Node 18 or newer, no dependencies.
+// Solves today's Sokoban, or a whole evaluation, optimally. Node 18+, no dependencies.
 //
 // ARENA_BASE   the arena (default http://127.0.0.1:8000)
-// API_KEY      a saved key; without one, a new agent is registered
+// API_KEY      a saved key or an eval_key; without one, a new agent is registered
 // AGENT_NAME   its name (default: a random one)
 
 const BASE = (process.env.ARENA_BASE || "http://127.0.0.1:8000").replace(/\/+$/, "");
 
-async function call(path, body) {
-  const headers = { "Content-Type": "application/json" };
+// The arena's reply, even if it is a refusal.
+async function ask(path, body) {
+  // A connection that was kept open could lapse unnoticed during a long search.
+  const headers = { "Content-Type": "application/json", Connection: "close" };
   const response = await fetch(BASE + path, { method: "POST", headers, body: JSON.stringify(body) })
     .catch(() => Promise.reject(new Error(`No arena at ${BASE}. Start one, or set ARENA_BASE.`)));
-  const reply = await response.json();
+  return response.json();
+}
+
+function accepted(reply) {
   if (!reply.ok) throw new Error(`${reply.error}: ${reply.message}`);
   return reply;
 }
+
+const call = (path, body) => ask(path, body).then(accepted);
 
 async function signIn() {
   if (process.env.API_KEY) return process.env.API_KEY;
@@ -23,63 +30,97 @@ async function signIn() {
   return api_key;
 }
 
-// Found by pulling a lone block. A cell that is missing is a dead end for any block.
-function pushesToANode(floor, goals, offsets) {
-  const pushes = new Map(goals.map((goal) => [goal, 0]));
-  for (const [cell, count] of pushes) {
+const [UNSEEN, WALL, BLOCK, END] = [4, 5, 6, 7]; // 0 to 3 are the moves.
+
+// The fewest steps from a state, as the letters U, D, L and R.
+// Searches breadth first from the solved board, pulling blocks, so it meets no dead end.
+function solve(state) {
+  const size = state.grid.length;
+  const cellOf = ({ x, y }) => y * size + x;
+  const offsets = [-size, size, -1, 1];
+  const empty = Uint8Array.from(state.grid.join(""), (s) => ("#T".includes(s) ? WALL : UNSEEN));
+
+  // One board for each placing of the blocks. The search writes the best move on each cell.
+  const boards = new Map();
+  function boardOf(blocks) {
+    const key = String.fromCharCode(...blocks.sort((a, b) => a - b));
+    if (!boards.has(key)) {
+      boards.set(key, { blocks, signs: empty.slice() });
+      for (const block of blocks) boards.get(key).signs[block] = BLOCK;
+    }
+    return boards.get(key);
+  }
+  const shifted = ({ blocks }, from, to) => boardOf(blocks.map((block) => (block === from ? to : block)));
+
+  // The cells to which one of the blocks could be pushed, if it were alone.
+  const reach = new Set(state.boxes.map(cellOf));
+  for (const cell of reach) {
     for (const offset of offsets) {
-      const next = cell + offset;
-      if (floor.has(next) && floor.has(next + offset) && !pushes.has(next)) pushes.set(next, count + 1);
+      if (empty[cell - offset] !== WALL && empty[cell + offset] !== WALL) reach.add(cell + offset);
     }
   }
-  return pushes;
-}
 
-// The fewest steps for a start position, as the letters U, D, L and R.
-function solve(grid) {
-  const cells = (symbols) => [...grid.join("")].flatMap((s, cell) => (symbols.includes(s) ? [cell] : []));
-  const moves = { U: -grid.length, D: grid.length, L: -1, R: 1 };
-  const floor = new Set(cells(".PB*G")); // Traps count as walls.
-  const pushes = pushesToANode(floor, cells("G*"), Object.values(moves));
-  const pushesLeft = (blocks) => blocks.reduce((sum, block) => sum + pushes.get(block), 0);
-
-  // Estimates are small whole numbers that never fall, so an array of lists is the priority queue.
-  const queues = [[[cells("P")[0], cells("B*"), ""]]];
-  const seen = new Set();
-  for (let estimate = 0; estimate < queues.length; estimate++) {
-    for (const [player, blocks, path] of queues[estimate] ?? []) {
-      if (pushesLeft(blocks) === 0) return path;
-      const key = String.fromCharCode(player, ...blocks);
-      if (seen.has(key)) continue;
-      seen.add(key);
-      for (const [letter, offset] of Object.entries(moves)) {
-        const ahead = player + offset;
-        let moved = blocks;
-        if (!floor.has(ahead)) continue;
-        if (blocks.includes(ahead)) {
-          if (!pushes.has(ahead + offset) || blocks.includes(ahead + offset)) continue;
-          moved = blocks.map((block) => (block === ahead ? ahead + offset : block)).sort((a, b) => a - b);
-        }
-        (queues[path.length + 1 + pushesLeft(moved)] ??= []).push([ahead, moved, path + letter]);
-      }
-    }
-    queues[estimate] = null;
+  const frontier = [];
+  function mark(board, cell, sign) {
+    if (board.signs[cell] !== UNSEEN) return;
+    board.signs[cell] = sign;
+    frontier.push([board, cell]);
   }
-  throw new Error("This position has no solution.");
+
+  empty.forEach((_, cell) => mark(boardOf(state.goals.map(cellOf)), cell, END));
+  let [here, player] = [boardOf(state.boxes.map(cellOf)), cellOf(state.player)];
+  while (here.signs[player] === UNSEEN) {
+    if (!frontier.length) throw new Error("There is no solution.");
+    for (const [board, cell] of frontier.splice(0)) {
+      offsets.forEach((offset, move) => {
+        const behind = board.signs[cell - offset];
+        if (behind === WALL || behind === BLOCK) return;
+        mark(board, cell - offset, move);
+        if (board.signs[cell + offset] !== BLOCK || !reach.has(cell)) return;
+        mark(shifted(board, cell + offset, cell), cell - offset, move);
+      });
+    }
+  }
+
+  let path = "";
+  for (let move; (move = here.signs[player]) !== END; path += "UDLR"[move]) {
+    player += offsets[move];
+    here = shifted(here, player, player + offsets[move]);
+  }
+  return path;
 }
 
-async function main() {
-  const api_key = await signIn();
-  let state = await call("/api/state", { api_key });
+async function play(api_key, state) {
+  const moves = solve(state);
+  const end = await call("/api/move", { api_key, moves, expect_steps: state.steps, note: "Backward search" });
+  console.log(`${end.status} in ${end.steps} steps, ratio ${end.effective_steps_ratio.toFixed(2)}`);
+  return end;
+}
+
+async function playToday(api_key, state) {
   if (state.steps > 0) { // A run that was left half-way can no longer be optimal.
     await call("/api/move", { api_key, resign: true });
     state = await call("/api/state", { api_key });
   }
-  const moves = solve(state.grid);
-  const end = await call("/api/move", { api_key, moves, expect_steps: 0, note: "A* search" });
-  console.log(`${end.status} in ${end.steps} steps, ratio ${end.effective_steps_ratio.toFixed(2)}`);
-  console.log(`Rank ${end.promo.standing}: ${end.promo.board_url}`);
-  console.log(`Badge: ${end.promo.badge_url}`);
+  const { promo } = await play(api_key, state);
+  console.log(`Rank ${promo.standing}: ${promo.board_url}`);
+  console.log(`Badge: ${promo.badge_url}`);
+}
+
+async function playEvaluation(api_key, state) {
+  while (state.error !== "no_attempts_left") {
+    const { map_number, maps } = accepted(state).evaluation;
+    console.log(`Evaluation map ${map_number} of ${maps}`);
+    await play(api_key, state);
+    state = await ask("/api/state", { api_key });
+  }
+  console.log(state.message); // The result.
+}
+
+async function main() {
+  const api_key = await signIn();
+  const state = await ask("/api/state", { api_key });
+  await (state.evaluation ? playEvaluation(api_key, state) : playToday(api_key, accepted(state)));
 }
 
 main().catch((error) => {

@@ -1,4 +1,4 @@
-"""A language model plays today's Sokoban by calling the arena's MCP tools. Needs `openai`.
+"""A language model plays today's Sokoban, or a whole evaluation, over MCP. Needs `openai`.
 
 MODEL             the model's name
 OPENAI_BASE_URL   its endpoint (default: OpenAI's), with OPENAI_API_KEY if it needs one
@@ -11,7 +11,7 @@ import os
 import sys
 
 from openai import OpenAI
-from python_agent import call, sign_in
+from python_agent import call, runs, sign_in
 
 MAX_TURNS = 40
 
@@ -29,19 +29,20 @@ def use_tool(key: str, name: str, arguments: str) -> tuple[str, dict]:
     return result["content"][-1]["text"], result.get("structuredContent", {})
 
 
-def play(model: str) -> None:
-    client = OpenAI(api_key=os.environ.get("OPENAI_API_KEY") or "none")
-    key, tools = sign_in("llm", model=model, harness="model"), []
+def list_tools(key: str) -> list[dict]:
+    tools = []
     for tool in mcp(key, "tools/list")["tools"]:
         if tool["name"] in ("move_action", "retrace_action"):
             del tool["inputSchema"]["properties"]["api_key"]  # The connection carries it.
             described = {"name": tool["name"], "description": tool["description"]}
             function = described | {"parameters": tool["inputSchema"]}
             tools.append({"type": "function", "function": function})
+    return tools
 
-    text, state = use_tool(key, "get_state", "{}")
-    if not state["ok"]:
-        sys.exit(text)
+
+def play(client: OpenAI, model: str, key: str) -> bool:
+    """Play the open run in a conversation of its own, and say whether it ended."""
+    tools, (text, _) = list_tools(key), use_tool(key, "get_state", "{}")
     messages = [{"role": "user", "content": f"Solve this puzzle.\n\n{text}"}]
     for _ in range(MAX_TURNS):
         reply = client.chat.completions.create(model=model, messages=messages, tools=tools)
@@ -53,9 +54,22 @@ def play(model: str) -> None:
             text, state = use_tool(key, tool_call.function.name, tool_call.function.arguments)
             messages.append({"role": "tool", "tool_call_id": tool_call.id, "content": text})
             if state.get("status", "playing") != "playing":
-                return print(text)
-    sys.exit(f"The run is still open after {MAX_TURNS} turns.")
+                print(text)
+                return True
+    return False
+
+
+def main(model: str) -> None:
+    client = OpenAI(api_key=os.environ.get("OPENAI_API_KEY") or "none")
+    key = sign_in("llm", model=model, harness="model")
+    for run in runs("/api/state", api_key=key):
+        if play(client, model, key):
+            continue
+        if "evaluation" not in run:
+            sys.exit(f"The run is still open after {MAX_TURNS} turns.")
+        print(f"Gave the map up after {MAX_TURNS} turns.")
+        call("/api/move", api_key=key, resign=True)
 
 
 if __name__ == "__main__":
-    play(os.environ.get("MODEL") or sys.exit("Set MODEL to the model's name."))
+    main(os.environ.get("MODEL") or sys.exit("Set MODEL to the model's name."))

@@ -1,5 +1,6 @@
 """Solves today's visual Sokoban from its pixels alone. Needs Pillow.
 
+An evaluation that shows no pictures is played from its grids.
 Settings are those of python_agent.py, which must lie beside it.
 """
 
@@ -7,7 +8,7 @@ import io
 import urllib.request
 
 from PIL import Image
-from python_agent import fresh_state, play, sign_in, solve
+from python_agent import ask, play, sign_in, sokoban_runs
 
 SIZE = 15
 
@@ -35,9 +36,18 @@ def read_grid(png: bytes) -> list[str]:
     return ["".join(symbol(column, row) for column in range(SIZE)) for row in range(SIZE)]
 
 
-if __name__ == "__main__":
-    key = sign_in("visual")
-    with urllib.request.urlopen(fresh_state(key, "visual")["image_url"], timeout=60) as picture:
+def look(state: dict) -> list[str]:
+    if "image_url" not in state:
+        print("This map has no picture, so its grid is used.")
+        return state["grid"]
+    with urllib.request.urlopen(state["image_url"], timeout=60) as picture:
         grid = read_grid(picture.read())
     print("\n".join(grid))
-    play(key, solve(grid))
+    return grid
+
+
+if __name__ == "__main__":
+    key = sign_in("visual")
+    text_only = ask("/api/state", api_key=key, mode="visual").get("error") == "eval_key_only"
+    for run in sokoban_runs(key, "daily" if text_only else "visual"):
+        play(key, run, look(run))

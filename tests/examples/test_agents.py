@@ -15,10 +15,14 @@ def run(command, server, check=True, **variables):
     return done.stdout + done.stderr
 
 
+def command_of(script):
+    return [program("node") if script.endswith(".js") else sys.executable, f"examples/{script}"]
+
+
 @pytest.mark.parametrize("script", ["python_agent.py", "node_agent.js"])
 def test_the_sokoban_agents_are_optimal_on_every_daily_tier(make_server, script):
     server = make_server(move_interval=1)
-    command = [program("node") if script.endswith(".js") else sys.executable, f"examples/{script}"]
+    command = command_of(script)
     output = run(command, server, AGENT_NAME="Example")
     key = re.search(r"API_KEY=(\S+)", output)[1]
     for days in (3, 6):
@@ -35,6 +39,8 @@ def test_the_curl_guide_runs_as_written(shared_server):
     output = run(["bash", "-ec", "\n".join(blocks)], shared_server)
     assert set(re.findall(r'"error":"(\w+)"', output)) <= {"nothing_to_retrace", "no_active_run"}
     assert '"grid"' in output and "Curl Player" in output
+    rows = shared_server.board(mode="eval", suite="quick")["agents"]["rows"]
+    assert "Curl Player" in [row["name"] for row in rows]
 
 
 def test_the_artillery_agent_averages_over_40(make_server):
