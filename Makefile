@@ -1,7 +1,7 @@
 PYTHON ?= python3
 BIN = .venv/bin
 
-.PHONY: run test stress conformance bench
+.PHONY: run test stress conformance examples bench
 
 run: .venv/.run
 	$(BIN)/colosseum serve $(ARGS)
@@ -19,6 +19,11 @@ stress: .venv/.dev
 
 conformance: .venv/.dev .tools/conformance
 	$(BIN)/pytest -m conformance $(ARGS)
+
+# uv keeps each framework's environment in its own cache, apart from .venv.
+examples: .venv/.dev
+	$(BIN)/pip install -q -e '.[examples]'
+	PATH="$(CURDIR)/$(BIN):$$PATH" $(BIN)/pytest -m examples $(ARGS)
 
 bench: .venv/.dev
 	$(BIN)/pip install -q --no-deps gym-sokoban
