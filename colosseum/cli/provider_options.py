@@ -125,7 +125,12 @@ _OPTIONS = (
     click.option("--max-tokens", type=click.IntRange(1), help="For each reply."),
     click.option("--extra-body", callback=_extra_body, help="JSON to add to every request."),
     click.option("--retries", type=click.IntRange(0, 20), default=4, show_default=True),
-    click.option("--timeout", type=click.FloatRange(0.1), default=600, help="Seconds for a reply."),
+    click.option(
+        "--timeout",
+        type=click.FloatRange(0.1),
+        default=600,
+        help="Seconds for a reply, or an agent's map.",
+    ),
 )
 
 

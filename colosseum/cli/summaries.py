@@ -63,7 +63,7 @@ def _print(report: "Results", summary: Json) -> None:
             ["Map", *map(str, range(1, len(curve) + 1))], [["Points", *(f"{p:.1f}" for p in curve)]]
         )
     say("Endings: " + (", ".join(f"{n} {how}" for how, n in summary["endings"].items()) or "none"))
-    if summary["turns"]:
+    if summary["turns"] and not plan.agent:
         _print_usage(summary)
     say(f"Report: {summary['report_file']}")
     say(f"With `colosseum serve` running: {summary['report_url']}")
