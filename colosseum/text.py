@@ -5,6 +5,8 @@ import io
 import re
 from collections.abc import Iterable, Mapping, Sequence
 
+from colosseum.errors import Refusal
+
 _CONTROLS = re.compile(
     r"[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff\ufffe\uffff]"
 )
@@ -17,6 +19,24 @@ def printable(text: str) -> str:
 
 def one_line(text: str) -> str:
     return printable(" ".join(text.split()))
+
+
+def slug(text: str) -> str:
+    """Return a name as it stands in an address: in lower case, with hyphens between its words."""
+    return "-".join(re.findall(r"\w+", text.lower()))[:40]
+
+
+def decode(data: bytes, encoding: str | None = None) -> str:
+    """Return a user's file as text, in the encoding that they name or else its likeliest."""
+    import chardet
+
+    try:
+        text = data.decode(encoding or chardet.detect(data)["encoding"] or "utf-8")
+    except (LookupError, UnicodeError) as error:
+        raise Refusal(
+            "invalid_encoding", f"The file cannot be read ({error}). Try --encoding."
+        ) from None
+    return text.removeprefix("\ufeff")
 
 
 def as_csv(columns: Sequence[str], rows: Iterable[Mapping[str, object]]) -> bytes:

@@ -14,6 +14,8 @@ from colosseum.cli import (
     demo,
     evaluate,
     evaluations,
+    events,
+    invites,
     moderation,
     safekeeping,
     serve,
@@ -36,7 +38,8 @@ _COMMANDS = [
     dates.reset_date,
     moderation.player,
     moderation.void,
-    moderation.invite,
+    invites.invite,
+    events.event,
     moderation.audit,
     submissions.submissions,
 ]

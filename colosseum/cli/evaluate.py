@@ -37,7 +37,7 @@ def _choice(*options: str) -> click.Choice[str]:
     return click.Choice(options, case_sensitive=False)
 
 
-def _tiers(_: click.Context, __: click.Parameter, text: str | None) -> tuple[int, ...] | None:
+def read_tiers(_: click.Context, __: click.Parameter, text: str | None) -> tuple[int, ...] | None:
     if text is None:
         return None
     spans = [
@@ -55,7 +55,7 @@ def _tiers(_: click.Context, __: click.Parameter, text: str | None) -> tuple[int
 @click.option("--bot", help="A baseline, such as optimal, greedy or random.")
 @click.option("--game", help="Default: that of the daily puzzle.")
 @click.option("--suite", help="quick (the default), standard, or an imported pack.")
-@click.option("--tiers", callback=_tiers, help="Such as 1,3 or 2-4.")
+@click.option("--tiers", callback=read_tiers, help="Such as 1,3 or 2-4.")
 @click.option("--seed", help="Up to 40 characters. Gives a suite that nobody has trained on.")
 @click.option("--maps", type=click.IntRange(1, 5000), help="In each tier.")
 @click.option("--epochs", type=click.IntRange(1, 100), help="Plays of each map. Default: 1.")
@@ -105,12 +105,11 @@ def evaluate(
 
 def _tidied(options: dict[str, Any]) -> dict[str, Any]:
     """Return the options that were given, as they are stored."""
-    from colosseum.services.runs.packs import pack_name
-    from colosseum.text import one_line
+    from colosseum.text import one_line, slug
 
     tidy: dict[str, Callable[[str], str]] = dict.fromkeys(("model", "seed", "label"), one_line)
-    tidy |= dict.fromkeys(("suite", "bot", "game"), pack_name)
     tidy["agent"] = str.strip
+    tidy |= dict.fromkeys(("suite", "bot", "game"), slug)
     given = {k: tidy[k](v) if k in tidy else v for k, v in options.items() if v is not None}
     for name, most in (("seed", 40), ("label", 100)):
         if len(given.get(name, "")) > most:

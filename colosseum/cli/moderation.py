@@ -10,7 +10,26 @@ reason_option = click.option("--reason", default="", help="For the audit log.")
 
 @click.group()
 def player() -> None:
-    """Show, hide, ban, rename or delete a player; reset a key; grant runs."""
+    """List, show, hide, ban, rename or delete a player; reset a key; grant runs."""
+
+
+@player.command("list")
+def list_players() -> None:
+    """Show every named player, with the labels of their invites."""
+    from colosseum.store import invites, players
+
+    with opened() as arena, arena.database.read() as sql:
+        rows = [
+            (
+                p.name,
+                p.kind,
+                p.status,
+                p.model,
+                ", ".join(i.label for i in invites.held_by(sql, p.id) if i.label),
+            )
+            for p in players.named(sql)
+        ]
+    table(["Name", "Kind", "Status", "Model", "Invite"], rows)
 
 
 @player.command()
@@ -94,20 +113,10 @@ def grant(name: str, runs: int, days: int, reason: str) -> None:
 @click.option("--undo", is_flag=True, help="Make a voided run count again.")
 @reason_option
 def void(run_id: int, undo: bool, reason: str) -> None:
-    """Take a ranked run off the boards. It stays on its profile, marked."""
+    """Take a ranked run off the boards, or make one of an entry score 0. It stays, marked."""
     with operator(reason) as acting:
         acting.void(run_id, not undo)
     say(f"Run {run_id} {'counts again' if undo else 'is void'}.")
-
-
-@click.command()
-@click.option("--count", type=click.IntRange(1, 1000), default=1, help="Codes to make.")
-@click.option("--uses", type=click.IntRange(1, 100_000), default=1, help="Players for each code.")
-@reason_option
-def invite(count: int, uses: int, reason: str) -> None:
-    """Print invite codes, for COLOSSEUM_REGISTRATION=invite. They are shown only once."""
-    with operator(reason) as acting:
-        click.echo("\n".join(acting.invite(count, uses)))
 
 
 @click.command()

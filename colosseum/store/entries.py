@@ -65,7 +65,7 @@ def due(sql: Connection, now: float) -> list[Entry]:
 _LATEST = (
     select(func.max(Entry.id))
     .where(Entry.game == bindparam("game"), Entry.suite == bindparam("suite"))
-    .where(Entry.finished_at.is_not(None))
+    .where(Entry.finished_at.is_not(None), Entry.event_id.is_(None))
     .group_by(Entry.owner_id)
     .correlate(None)
 )

@@ -40,11 +40,11 @@ def of_player(sql: Connection, player_id: int) -> Evaluation | None:
     return rows.find(sql, Evaluation, player_id=player_id)
 
 
-_EVERY = Query(select(Evaluation).order_by(Evaluation.id))
+_EVERY = Query(select(Evaluation).where(Evaluation.origin != "template").order_by(Evaluation.id))
 
 
 def every(sql: Connection) -> list[Evaluation]:
-    """Return every evaluation, oldest first."""
+    """Return every evaluation but events' templates, oldest first."""
     return _EVERY.all(sql)
 
 
@@ -104,6 +104,18 @@ _FIRST_UNSCORED = Query(
 def has_unscored(sql: Connection, evaluation_id: int) -> bool:
     """Return whether the evaluation has an episode with no score."""
     return _FIRST_UNSCORED.first(sql, evaluation_id=evaluation_id) is not None
+
+
+_RESCORE = Query(
+    sa.update(Episode)
+    .where(_OF_EVALUATION, Episode.position == bindparam("position"))
+    .values(score=bindparam("score"))
+)
+
+
+def rescore(sql: Connection, evaluation_id: int, position: int, score: float) -> None:
+    """Replace an episode's score, as only the operator may."""
+    _RESCORE.run(sql, evaluation_id=evaluation_id, position=position, score=score)
 
 
 @cache

@@ -64,6 +64,22 @@ class Invite(Model):
     __tablename__ = "invites"
     code_hash: Mapped[bytes] = mapped_column(primary_key=True)
     uses_left: Mapped[int]
+    label: Mapped[str | None] = mapped_column(default=None)  # Whom it was made for.
+    event_id: Mapped[int | None] = mapped_column(
+        ForeignKey("events.id", ondelete="CASCADE"), default=None
+    )
+    revoked: Mapped[bool] = mapped_column(default=False, server_default="0")
+
+
+class Admission(Model):
+    """A player's use of an invite."""
+
+    __tablename__ = "admissions"
+    __table_args__ = CLUSTERED
+    player_id: Mapped[PlayerId] = mapped_column(primary_key=True)
+    code_hash: Mapped[bytes] = mapped_column(
+        ForeignKey("invites.code_hash", ondelete="CASCADE"), primary_key=True
+    )
 
 
 class Puzzle(Model):
@@ -236,7 +252,7 @@ class Submission(Model):
 
 
 class Evaluation(Model):
-    """Its `origin` is `local` (a command played it), `imported`, or `hosted` (a server did)."""
+    """Its `origin` is `local` (a command played it), `imported`, `hosted` or `template`."""
 
     __tablename__ = "evaluations"
     __table_args__ = NEVER_REUSE_IDS
@@ -250,6 +266,34 @@ class Evaluation(Model):
     created_at: Mapped[float]
     published: Mapped[bool]
     origin: Mapped[str] = mapped_column(default="local", server_default="local")
+
+
+class Event(Model):
+    """A named, timed evaluation with shared maps."""
+
+    __tablename__ = "events"
+    __table_args__ = NEVER_REUSE_IDS
+    id: Mapped[Id]
+    name: Mapped[str] = mapped_column(unique=True)
+    # An evaluation that nobody plays. Each entry copies its plan and maps, which it keeps stored.
+    template_id: Mapped[int] = mapped_column(ForeignKey("evaluations.id", ondelete="CASCADE"))
+    pack: Mapped[str | None]
+    starts_at: Mapped[float]
+    ends_at: Mapped[float]
+    entries: Mapped[int]  # For each entrant.
+    invite_only: Mapped[bool]
+    settled: Mapped[bool] = mapped_column(default=False)  # It has ended, and its answers are open.
+
+
+class Entrant(Model):
+    __tablename__ = "entrants"
+    __table_args__ = CLUSTERED
+    event_id: Mapped[int] = mapped_column(
+        ForeignKey("events.id", ondelete="CASCADE"), primary_key=True
+    )
+    player_id: Mapped[PlayerId] = mapped_column(primary_key=True)
+    code_hash: Mapped[bytes | None]  # Of the invite that they entered by.
+    extra_entries: Mapped[int] = mapped_column(default=0)
 
 
 class Entry(Model):
@@ -275,6 +319,12 @@ class Entry(Model):
     ci_high: Mapped[float | None] = mapped_column(default=None)
     solved: Mapped[int] = mapped_column(default=0)
     perfect: Mapped[int] = mapped_column(default=0)
+    ended: Mapped[int] = mapped_column(default=0)
+    seconds: Mapped[float] = mapped_column(default=0.0)  # From opening each map to its end.
+    event_id: Mapped[int | None] = mapped_column(
+        ForeignKey("events.id", ondelete="CASCADE"), index=True, default=None
+    )
+    closes_at: Mapped[float | None] = mapped_column(default=None)  # Its event's end.
 
 
 class Task(NamedTuple):

@@ -1,4 +1,4 @@
-"""Players, their extra runs and invites."""
+"""Players and their extra runs."""
 
 from sqlite3 import Connection
 from typing import Any, Literal
@@ -8,7 +8,7 @@ from sqlalchemy import bindparam, func, select
 from sqlalchemy.dialects.sqlite import insert
 
 from colosseum.store import rows
-from colosseum.store.models import Grant, Invite
+from colosseum.store.models import Grant
 from colosseum.store.models import Player as Player
 from colosseum.store.query import Query
 
@@ -27,6 +27,14 @@ _ALIKE = Query(select(Player).where(Player.name_key.in_(_NAMES) | Player.name_sk
 def alike(sql: Connection, name_key: str, skeleton: str) -> list[Player]:
     """Return the players whose names are the same as one, or look the same."""
     return _ALIKE.all(sql, name_key=name_key, skeleton=skeleton)
+
+
+_NAMED = Query(select(Player).where(Player.name.is_not(None)).order_by(Player.name_key))
+
+
+def named(sql: Connection) -> list[Player]:
+    """Return every player who has a name, in the order of their names."""
+    return _NAMED.all(sql)
 
 
 def get(sql: Connection, player_id: int) -> Player:
@@ -70,20 +78,3 @@ _GRANT = Query(
 def grant(sql: Connection, player_id: int, day: str, cause: str, runs: int, most: int) -> None:
     """Give a player extra runs for a day. Further grants for the same cause add up to `most`."""
     _GRANT.run(sql, player_id=player_id, day=day, cause=cause, runs=runs, most=most)
-
-
-def add_invite(sql: Connection, code_hash: bytes, uses: int) -> None:
-    """Store an invite that can be used so many times."""
-    rows.insert(sql, Invite, code_hash=code_hash, uses_left=uses)
-
-
-_USE_INVITE = Query(
-    sa.update(Invite)
-    .where(Invite.code_hash == bindparam("code_hash"), Invite.uses_left > 0)
-    .values(uses_left=Invite.uses_left - 1)
-)
-
-
-def use_invite(sql: Connection, code_hash: bytes) -> bool:
-    """Spend one use of an invite, and return whether it had one left."""
-    return _USE_INVITE.run(sql, code_hash=code_hash).rowcount > 0

@@ -9,7 +9,7 @@ from colosseum.clock import timestamp
 from colosseum.games.protocol import Json
 from colosseum.games.spec import EVALUATION
 from colosseum.services.arena import Caller
-from colosseum.services.evaluations import referee
+from colosseum.services.evaluations import events, referee
 from colosseum.services.evaluations.plan import Plan
 from colosseum.services.evaluations.referee import Progress
 from colosseum.wire.arguments import GameName, Keyed, Label, RunId, Short, SuiteChoice
@@ -20,6 +20,10 @@ from colosseum.wire.tool import Tool
 
 
 class StartArguments(Keyed, SuiteChoice):
+    event: Short | None = Field(
+        default=None, description="Enter this event, which sets the game and maps."
+    )
+    invite: Short | None = Field(default=None, description="For an invite-only event.")
     label: Label | None = Field(default=None, description="Names this set-up, beside your name.")
 
 
@@ -49,6 +53,7 @@ class Status(Reply):
     ended: int
     solved: int
     perfect: int
+    seconds: float
     score: float | None = Field(description="Null until it has finished, as is the interval.")
     ci_low: float | None
     ci_high: float | None
@@ -59,8 +64,11 @@ def starting(mcp_paths: dict[str, str]) -> Operation:
     """Return the operation that starts an evaluation, given each game's MCP endpoint."""
 
     def start(caller: Caller, arguments: StartArguments) -> Json:
-        plan = Plan(game=arguments.game, suite=arguments.suite, label=arguments.label)
-        report = referee.start(caller, plan)
+        if arguments.event:
+            report = events.enter(caller, arguments.event, arguments.invite, arguments.label)
+        else:
+            plan = Plan(game=arguments.game, suite=arguments.suite, label=arguments.label)
+            report = referee.start(caller, plan)
         key = referee.key_of(caller.arena, report.evaluation)
         return {
             "ok": True,
@@ -70,7 +78,7 @@ def starting(mcp_paths: dict[str, str]) -> Operation:
             "game": report.plan.game,
             "suite": report.plan.suite,
             "maps": len(report.episodes),
-            "expires_at": timestamp(report.evaluation.created_at + referee.IDLE_SECONDS),
+            "expires_at": timestamp(referee.expires_at(report)),
             "report_url": caller.base_url + report.path,
         }
 
@@ -114,7 +122,8 @@ def start_tool(start: Operation, api: GameApi) -> Tool:
     arguments = create_model("StartHere", __base__=StartArguments, game=(GameName, game))
     return Tool(
         "start_evaluation",
-        "Take a Colosseum evaluation, such as the quick one: fresh secret maps, and a score with a"
+        "Take a Colosseum evaluation, such as the quick one, or enter an event: secret maps,"
+        " and a score with a"
         " 95% interval on the arena's board. Needs your api_key; without one, call register_agent"
         " first. Call it once: starting again gives up what is left.",
         replace(start, arguments=arguments),

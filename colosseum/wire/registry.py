@@ -1,6 +1,6 @@
 """Every operation and MCP endpoint: each game's, and those that all games share."""
 
-from colosseum.wire import agents, boards, evaluations, runs
+from colosseum.wire import agents, boards, evaluations, events, runs
 from colosseum.wire.artillery.api import API as ARTILLERY
 from colosseum.wire.sokoban.api import API as SOKOBAN
 
@@ -18,6 +18,7 @@ OPERATIONS = [
     evaluations.FINISH,
     agents.ROTATE_KEY,
     boards.BOARD,
+    events.BOARD,
     boards.STATS,
 ]
 TOOLBOXES = {

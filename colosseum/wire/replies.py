@@ -34,6 +34,10 @@ class Error(Shape):
     resets_at: str | None = None
     promo: Promo | None = None
     state: dict[str, object] | None = Field(default=None, description="With `stale_state`.")
+    eval_id: int | None = None
+    eval_key: str | None = Field(
+        default=None, description="Of an event's entry that is still open."
+    )
     evaluation: dict[str, object] | None = Field(
         default=None, description="Its result, at its end."
     )

@@ -115,6 +115,7 @@ def test_the_boards_can_be_rebuilt(played):
         "player ban Nova",
         "void 1",
         "invite",
+        "event list",
         "reset-date",
         "audit",
         "submissions list",

@@ -7,7 +7,7 @@ from typing import NamedTuple
 from colosseum.errors import Refusal, quoted
 from colosseum.services.accounts import keys, limits, names, referrals
 from colosseum.services.arena import Caller
-from colosseum.store import audit, players
+from colosseum.store import audit, invites, players
 from colosseum.store.players import Player
 
 
@@ -25,7 +25,6 @@ def create(caller: Caller, sql: Connection, form: Registration, today: str) -> t
     key = keys.new_api_key()
     name, country_code = names.valid_name(form.name), names.valid_country(form.country_code)
     names.refuse_reserved(name, caller.arena.settings.site_name)
-    admit(caller, sql, form.invite)
     require_free(sql, name, "If it is yours, do not register again: play with your api_key.")
     limits.spend(caller, limits.NEW_AGENTS)
     player = players.add(
@@ -39,6 +38,7 @@ def create(caller: Caller, sql: Connection, form: Registration, today: str) -> t
         ref_code=secrets.token_hex(6),
         created_at=caller.arena.clock(),
     )
+    admit(caller, sql, player, form.invite)
     if form.ref:
         referrals.welcome(sql, player, form.ref, today)
     return key, player
@@ -63,12 +63,12 @@ def record(caller: Caller, sql: Connection, player: Player, action: str, subject
     audit.add(sql, audit.Entry(caller.arena.clock(), actor, action, subject, ""))
 
 
-def admit(caller: Caller, sql: Connection, invite: str | None) -> None:
-    """Refuse a newcomer unless the arena takes them. Uses up the invite, if one is needed."""
+def admit(caller: Caller, sql: Connection, newcomer: Player, invite: str | None) -> None:
+    """Refuse a newcomer unless the arena takes them. A good invite is spent on them."""
     policy = caller.arena.settings.registration
     if policy == "closed":
         raise Refusal("registration_closed", "This arena takes no new players just now.", 403)
-    if policy == "invite" and not players.use_invite(sql, keys.digest((invite or "").lower())):
+    if not invites.use(sql, keys.invite_digest(invite), newcomer.id) and policy == "invite":
         cause = "That invite is unknown or used up." if invite else "This arena is invite-only."
         raise Refusal("invalid_invite", f"{cause} Ask its operator for an invite code.", 403)
 

@@ -59,6 +59,10 @@ def confirm_rotation(caller: Caller) -> None:
                 players.update(sql, player.id, rotated_at=None)
 
 
+def invite_digest(typed: str | None) -> bytes:
+    return digest("".join((typed or "").lower().split()))
+
+
 def digest(key: str) -> bytes:
     """Hash a key. Keys are long and random, so a fast unsalted hash is enough."""
     return hashlib.sha256(key.encode()).digest()

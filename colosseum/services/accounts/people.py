@@ -21,9 +21,11 @@ def join(caller: Caller, invite: str | None = None) -> str:
     """Store a new, nameless player, and return their recovery code."""
     code = keys.new_recovery_code()
     with caller.arena.database.write() as sql:
-        agents.admit(caller, sql, invite)
         limits.spend(caller, limits.NEW_PEOPLE)
-        players.add(sql, kind="human", key_hash=keys.digest(code), created_at=caller.arena.clock())
+        player = players.add(
+            sql, kind="human", key_hash=keys.digest(code), created_at=caller.arena.clock()
+        )
+        agents.admit(caller, sql, player, invite)
     return code
 
 

@@ -1,6 +1,5 @@
 """What an operator can do. Each act is one transaction, with its line in the audit log."""
 
-import secrets
 from dataclasses import dataclass
 from sqlite3 import Connection
 
@@ -9,6 +8,7 @@ from colosseum.errors import Refusal
 from colosseum.services import days
 from colosseum.services.accounts import agents, keys, names
 from colosseum.services.arena import Arena
+from colosseum.services.evaluations import referee
 from colosseum.services.ranking import standings
 from colosseum.store import audit, entries, evaluations, players, runs, submissions
 from colosseum.store.evaluations import Evaluation
@@ -60,26 +60,19 @@ class Operator:
     def void(self, run_id: int, voided: bool) -> None:
         with self.arena.database.write() as sql:
             run = runs.get(sql, run_id)
-            if run is None or run.day is None:
-                raise Refusal("unknown_run", f"There is no ranked run {run_id}.", 404)
-            if run.mark != (None if voided else "voided"):
+            if run and run.mark != (None if voided else "voided"):
                 raise Refusal("wrong_mark", f"Run {run_id} is {run.mark or 'not voided'}.")
-            standings.mark(sql, run, "voided" if voided else None)
-            self._record(sql, "voided" if voided else "reinstated", f"run {run_id}")
-
-    def invite(self, count: int, uses: int) -> list[str]:
-        codes = [secrets.token_hex(8) for _ in range(count)]
-        with self.arena.database.write() as sql:
-            for code in codes:
-                players.add_invite(sql, keys.digest(code), uses)
-            self._record(sql, "issued", "invites", f"{count}, each for {uses}")
-        return codes
+            if run and run.day:
+                standings.mark(sql, run, "voided" if voided else None)
+            elif not (run and referee.set_voided(self.arena, sql, run, voided)):
+                raise Refusal("unknown_run", f"There is no ranked run {run_id}.", 404)
+            self.record(sql, "voided" if voided else "reinstated", f"run {run_id}")
 
     def reset_date(self) -> str:
         """Return the arena to the clock's date, and return that."""
         with self.arena.database.write() as sql:
             today = days.believe_clock(self.arena).today
-            self._record(sql, "reset the date to", today)
+            self.record(sql, "reset the date to", today)
         return today
 
     def submission(self, submission_id: int) -> Submission:
@@ -93,21 +86,21 @@ class Operator:
     def review(self, submission_id: int, status: str) -> None:
         with self.arena.database.write() as sql:
             submissions.set_status(sql, self.submission(submission_id).id, status)
-            self._record(sql, status, f"submission {submission_id}")
+            self.record(sql, status, f"submission {submission_id}")
 
     def set_published(self, evaluation: Evaluation, published: bool) -> None:
         with self.arena.database.write() as sql:
             evaluations.update(sql, evaluation, published=published)
             action = "published" if published else "unlisted"
-            self._record(sql, action, f"evaluation {evaluation.id}")
+            self.record(sql, action, f"evaluation {evaluation.id}")
 
     def _player(self, sql: Connection, name: str, action: str, detail: str = "") -> Player:
         """Find the player, and record what is being done to them."""
         player = agents.named(sql, name, hidden_too=True)
-        self._record(sql, action, f"{player.name} (player {player.id})", detail)
+        self.record(sql, action, f"{player.name} (player {player.id})", detail)
         return player
 
-    def _record(self, sql: Connection, action: str, subject: str, detail: str = "") -> None:
+    def record(self, sql: Connection, action: str, subject: str, detail: str = "") -> None:
         detail = "; ".join(filter(None, (detail, self.reason)))
         audit.add(sql, audit.Entry(self.arena.clock(), self.actor, action, subject, detail))
 

@@ -105,10 +105,15 @@ def score(
 ) -> None:
     """Score an episode from its run. `ending` is given where the game's rules did not end it."""
     ending = ending or play.run.reason or play.run.status
-    points = play.puzzle.game.points(play.state)
+    points = points_of(play)
     evaluations.update_episode(
         sql, evaluation_id, position, score=points, ending=ending, error=None
     )
+
+
+def points_of(play: Play) -> float:
+    """Return what a run scores in its evaluation: nothing, if the operator has voided it."""
+    return 0.0 if play.run.mark else play.puzzle.game.points(play.state)
 
 
 @dataclass(frozen=True)

@@ -1,6 +1,8 @@
 """Refereeing an evaluation that a player takes on a server, on fresh secret maps."""
 
+import math
 import secrets
+from collections.abc import Sequence
 from functools import partial
 from sqlite3 import Connection
 from typing import NamedTuple
@@ -18,10 +20,12 @@ from colosseum.services.evaluations.plan import Plan
 from colosseum.services.evaluations.results import Results
 from colosseum.services.runs import plays
 from colosseum.services.runs.plays import Play
-from colosseum.store import entries, evaluations, players, runs
+from colosseum.store import entries, evaluations, events, players, runs
 from colosseum.store.entries import Entry
-from colosseum.store.evaluations import Episode, Evaluation
+from colosseum.store.evaluations import Episode, Evaluation, Task
+from colosseum.store.events import Event
 from colosseum.store.players import Player
+from colosseum.store.runs import Run
 
 IDLE_SECONDS = 86400  # With no move for this long, what is left is given up.
 KEPT_A_PLAYER = 10  # Besides the latest of each suite.
@@ -49,27 +53,50 @@ def start(caller: Caller, plan: Plan) -> Results:
     with arena.database.write() as sql:
         owner = keys.authenticate(sql, caller)
         limits.spend(caller, limits.EVALUATIONS)
-        taken = entries.of_owner(sql, owner.id)
+        taken = [pair for pair in entries.of_owner(sql, owner.id) if pair[0].event_id is None]
         earlier = [e for e, _ in taken if (e.game, e.suite) == (plan.game, plan.suite)]
         for entry in earlier:
             finish(arena, entry.id)
-        evaluation = enter(arena, sql, owner, plan, earlier[-1].attempt + 1 if earlier else 1)
+        attempt = earlier[-1].attempt + 1 if earlier else 1
+        evaluation = enter(arena, sql, owner, plan, suites.tasks(arena, plan), attempt)
         _forget_old(sql, taken)
     report = results.of(arena, evaluation)
     _make_ahead(arena, evaluation, report.episodes[0])
     return report
 
 
-def enter(arena: Arena, sql: Connection, owner: Player, plan: Plan, attempt: int) -> Evaluation:
+def enter(
+    arena: Arena,
+    sql: Connection,
+    owner: Player,
+    plan: Plan,
+    tasks: Sequence[Task],
+    attempt: int,
+    event: Event | None = None,
+) -> Evaluation:
     """Store a hosted evaluation and its entry."""
-    tasks = suites.tasks(arena, plan)
     evaluation = episodes.create(arena, plan, tasks, origin="hosted", prompt_version=0)
     key_hash = keys.digest(key_of(arena, evaluation))
     players.update(sql, evaluation.player_id, key_hash=key_hash, status=owner.status)
-    board = {"game": plan.game, "suite": plan.suite, "attempt": attempt, "maps": len(tasks)}
-    expires_at = days.calendar(arena).time_to_record(arena.clock()) + IDLE_SECONDS
-    entries.add(sql, id=evaluation.id, owner_id=owner.id, expires_at=expires_at, **board)
+    columns: Json = {"game": plan.game, "suite": plan.suite, "attempt": attempt, "maps": len(tasks)}
+    if event:  # It is on the event's board from the start.
+        columns |= {"event_id": event.id, "closes_at": event.ends_at}
+        columns |= results.of(arena, evaluation).entry_figures()
+    now = days.calendar(arena).time_to_record(arena.clock())
+    expires_at = expiry(now, event.ends_at if event else None)
+    entries.add(sql, id=evaluation.id, owner_id=owner.id, expires_at=expires_at, **columns)
     return evaluations.update(sql, evaluation, name=plan.label or "")
+
+
+def expires_at(report: Results) -> float:
+    with report.arena.database.read() as sql:
+        entry = entries.get(sql, report.evaluation.id)
+    assert entry is not None
+    return entry.expires_at
+
+
+def expiry(active_at: float, closes_at: float | None) -> float:
+    return min(active_at + IDLE_SECONDS, closes_at or math.inf)
 
 
 def key_of(arena: Arena, evaluation: Evaluation) -> str:
@@ -90,6 +117,8 @@ def open_map(caller: Caller, player: Player, mode: Mode, number: int | None) -> 
         return plays.load(arena, player, current)
     if entry is None:  # A lent key, whose one map is over.
         raise Refusal("no_attempts_left", "Your map is over, and this key opens no other.", 402)
+    if is_over and not (entry.finished_at or days.calendar(arena).watch.believed):
+        raise Refusal("event_not_open", "By the arena's clock, the event has ended.", 403)
     if is_over:
         raise _over(caller, finish(arena, evaluation.id))
     return _open_next(caller, evaluation, number)
@@ -108,13 +137,36 @@ def require_time_left(arena: Arena, entry: Entry, calendar: Calendar) -> None:
 
 def after_move(arena: Arena, sql: Connection, entry: Entry, position: int, play: Play) -> None:
     """Give the entry more time, score a run that has ended, and finish after the last."""
-    expires_at = (play.run.moved_at or 0.0) + IDLE_SECONDS
+    expires_at = expiry(play.run.moved_at or 0.0, entry.closes_at)
     if expires_at > entry.expires_at + 60:  # Not at every move, which would write another page.
         entries.update(sql, entry, expires_at=expires_at)
     if play.finished:
-        episodes.score(sql, entry.id, position, play, None)
+        _score(sql, entry.id, position, play, play.run.moved_at or 0.0, None)
         if not evaluations.has_unscored(sql, entry.id):
             finish(arena, entry.id)
+        elif entry.event_id:
+            refresh(arena, sql, entry)
+
+
+def refresh(arena: Arena, sql: Connection, entry: Entry) -> None:
+    """Work an entry's figures out again from its episodes."""
+    evaluation = evaluations.get(sql, entry.id)
+    assert evaluation is not None
+    entries.update(sql, entry, **results.of(arena, evaluation).entry_figures())
+
+
+def set_voided(arena: Arena, sql: Connection, run: Run, voided: bool) -> bool:
+    """Make a finished run of an entry score nothing, or undo that. Says if it was one."""
+    found = entries.of_run(sql, run.player_id, run.id)
+    position, _, entry = found or (0, 0, None)
+    if entry is None or run.status == PLAYING:
+        return False
+    run = runs.update(sql, run, mark="voided" if voided else None)
+    points = episodes.points_of(plays.load(arena, players.get(sql, run.player_id), run))
+    evaluations.rescore(sql, entry.id, position, points)
+    if entry.score is not None:
+        refresh(arena, sql, entry)
+    return True
 
 
 def finish(arena: Arena, evaluation_id: int) -> Results:
@@ -123,22 +175,39 @@ def finish(arena: Arena, evaluation_id: int) -> Results:
         evaluation, entry = evaluations.get(sql, evaluation_id), entries.get(sql, evaluation_id)
         assert evaluation is not None and entry is not None
         if entry.finished_at is None:
+            now = min(arena.clock(), entry.expires_at)
             for episode in episodes.pending(arena, evaluation):
-                _give_up(arena, sql, evaluation, episode)
-            figures = results.of(arena, evaluation).entry_figures()
-            entries.update(sql, entry, finished_at=arena.clock(), **figures)
-            evaluation = evaluations.update(sql, evaluation, published=True)
+                _give_up(arena, sql, evaluation, episode, now)
+            refresh(arena, sql, entries.update(sql, entry, finished_at=now))
+            # An event's entries share their maps, so they open together at its end.
+            evaluation = evaluations.update(sql, evaluation, published=entry.event_id is None)
         return results.of(arena, evaluation)
 
 
 def finish_overdue(arena: Arena) -> None:
-    """Finish the entries whose time is up, once the clock is believed."""
-    if days.calendar(arena).watch.believed:
-        with arena.database.read() as sql:
-            overdue = entries.due(sql, arena.clock())
+    """Finish the entries and settle the events whose time is up, once the clock is believed."""
+    if not days.calendar(arena).watch.believed:
+        return
+    with arena.database.read() as sql:
+        overdue = entries.due(sql, now := arena.clock())
+        ended = [event for event in events.unsettled(sql) if event.ends_at <= now]
+    with unless_unavailable():
         for entry in overdue:
-            with unless_unavailable():
-                finish(arena, entry.id)
+            finish(arena, entry.id)
+        for event in ended:
+            settle(arena, event.id)
+
+
+def settle(arena: Arena, event_id: int) -> None:
+    """Open an event's answers, unless its end has just been moved."""
+    with arena.database.write() as sql:
+        event = events.find(sql, id=event_id)
+        if event and not event.settled and event.ends_at <= arena.clock():
+            for entry, evaluation in events.entries(sql, event.id):
+                if entry.finished_at is None:
+                    finish(arena, entry.id)
+                evaluations.update(sql, evaluation, published=True)
+            events.update(sql, event, settled=True)
 
 
 def find(caller: Caller, evaluation_id: int, token: str | None) -> Results:
@@ -161,14 +230,17 @@ def status(caller: Caller, report: Results) -> Json:
         "eval_id": report.evaluation.id,
         "status": "finished" if report.is_complete else PLAYING,
         "maps": len(report.episodes),
-        "ended": len(report.scored),
         **report.entry_figures(),
+        **({} if report.is_complete else dict.fromkeys(results.INTERVAL)),
         "report_url": caller.base_url + report.path,
     }
 
 
 def _time_is_up(arena: Arena, entry: Entry, calendar: Calendar) -> bool:
-    return calendar.watch.believed and arena.clock() >= entry.expires_at
+    """Say whether moves must stop. An event's end holds even while the clock is doubted."""
+    return arena.clock() >= (
+        entry.expires_at if calendar.watch.believed else entry.closes_at or math.inf
+    )
 
 
 def _require_mode(plan: Plan, mode: Mode) -> None:
@@ -202,13 +274,23 @@ def _make_ahead(arena: Arena, evaluation: Evaluation, episode: Episode) -> None:
     arena.jobs.ahead(partial(suites.puzzle_of, arena, rules, episode.task))
 
 
-def _give_up(arena: Arena, sql: Connection, evaluation: Evaluation, episode: Episode) -> None:
+def _give_up(
+    arena: Arena, sql: Connection, evaluation: Evaluation, episode: Episode, now: float
+) -> None:
     if run := runs.get(sql, episode.run_id):
         run = runs.update(sql, run, status="failed", reason="expired")
         play = plays.load(arena, players.get(sql, run.player_id), run)
-        episodes.score(sql, evaluation.id, episode.position, play, "given_up")
+        _score(sql, evaluation.id, episode.position, play, now, "given_up")
     else:
         evaluations.update_episode(sql, evaluation.id, episode.position, score=0, ending="unopened")
+
+
+def _score(
+    sql: Connection, evaluation_id: int, position: int, play: Play, now: float, ending: str | None
+) -> None:
+    seconds = max(0.0, now - play.run.opened_at)
+    evaluations.update_episode(sql, evaluation_id, position, seconds=seconds)
+    episodes.score(sql, evaluation_id, position, play, ending)
 
 
 def _over(caller: Caller, report: Results) -> Refusal:

@@ -12,7 +12,7 @@ from colosseum.games.protocol import Json
 from colosseum.games.spec import EvalSpec, Scored
 from colosseum.services.arena import Arena
 from colosseum.services.evaluations import statistics, suites
-from colosseum.services.evaluations.episodes import Journal, plan_of
+from colosseum.services.evaluations.episodes import Journal, plan_of, points_of
 from colosseum.services.evaluations.plan import Plan
 from colosseum.services.evaluations.statistics import Estimate
 from colosseum.services.runs import plays
@@ -21,6 +21,7 @@ from colosseum.store import entries, evaluations, players, runs
 from colosseum.store.evaluations import Episode, Evaluation, Usage
 from colosseum.store.players import Player
 
+INTERVAL = ("score", "ci_low", "ci_high")
 _NAMES: tuple[Callable[[Evaluation], str], ...] = (  # In the order that they are tried.
     lambda each: str(each.id),
     lambda each: each.name,
@@ -113,17 +114,13 @@ class Results:
 
         A mean over some maps could be raised by leaving the hard ones out.
         """
-        figures: list[float | None] = [None] * 3
-        if self.is_complete:
-            estimate = self.estimate((e[0].tier, mean_score(e)) for e in self.by_map.values())
-            figures = [round(x, 2) for x in (estimate.value, *estimate.interval(0, self.top_score))]
         ended = sum(all(e.score is not None for e in each) for each in self.by_map.values())
         return {
             "id": self.evaluation.id,
             "player": self.evaluation.name or self.title,
             "title": self.title,
             "self_reported": self.evaluation.origin == "imported",
-            **dict(zip(("score", "ci_low", "ci_high"), figures, strict=True)),
+            **(self._interval() if self.is_complete else dict.fromkeys(INTERVAL)),
             "maps": len(self.by_map) * self.eval_spec.maps_each,
             "scored_maps": ended * self.eval_spec.maps_each,
             "epochs": self.plan.epochs,
@@ -131,10 +128,19 @@ class Results:
         }
 
     def entry_figures(self) -> Json:
-        """Return the figures that a board shows. Where a puzzle is many maps, it counts as one."""
-        scores, headline = [each.score or 0.0 for each in self.episodes], self.headline()
-        counts = {"solved": sum(map(bool, scores)), "perfect": scores.count(self.top_score)}
-        return counts | {name: headline[name] for name in ("score", "ci_low", "ci_high")}
+        """Return what a board shows, with 0 for what is unplayed. A puzzle of many maps is one."""
+        scores = [each.score or 0.0 for each in self.episodes]
+        return self._interval() | {
+            "solved": sum(map(bool, scores)),
+            "perfect": scores.count(self.top_score),
+            "ended": len(self.scored),
+            "seconds": round(sum(each.seconds for each in self.episodes), 2),
+        }
+
+    def _interval(self) -> Json:
+        estimate = self.estimate((e[0].tier, mean_score(e)) for e in self.by_map.values())
+        figures = estimate.value, *estimate.interval(0, self.top_score)
+        return {name: round(x, 2) for name, x in zip(INTERVAL, figures, strict=True)}
 
     def summary(self) -> Json:
         states = {position: play.state for position, play in self.plays.items()}
@@ -231,11 +237,11 @@ def problems(arena: Arena) -> Iterator[str]:
     for report in (of(arena, evaluation) for evaluation in every):
         for position, episode in report.scored.items():
             play = report.plays.get(position)
-            if episode.score != (play.puzzle.game.points(play.state) if play else 0):
+            if episode.score != (points_of(play) if play else 0):
                 yield f"evaluation {report.evaluation.id}, {episode.label}: its score is wrong"
         with arena.database.read() as sql:
             entry = entries.get(sql, report.evaluation.id)
-        if entry and entry.finished_at and entry != entry._replace(**report.entry_figures()):
+        if entry and entry.score is not None and entry != entry._replace(**report.entry_figures()):
             yield f"evaluation {entry.id}: its place on the board does not follow from its maps"
 
 

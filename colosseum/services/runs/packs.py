@@ -1,7 +1,6 @@
 """Named packs of imported levels."""
 
 import json
-import re
 import tempfile
 import time
 import zlib
@@ -18,7 +17,7 @@ from colosseum.services.arena import Arena
 from colosseum.store import packs, puzzles
 from colosseum.store.folder import Folder
 from colosseum.store.packs import PackLevel
-from colosseum.text import one_line
+from colosseum.text import one_line, slug
 
 BATCH = 500  # Levels to a transaction, which keeps the write lock brief.
 _PAUSE = 0.015  # Seconds between transactions: longer than a waiting writer sleeps.
@@ -32,12 +31,8 @@ class NewLevel(NamedTuple):
     layout: Json
 
 
-def pack_name(written: str) -> str:
-    return "-".join(re.findall(r"\w+", written.lower()))[:40]
-
-
 def require_new(sql: Connection, written: str) -> str:
-    name = pack_name(written)
+    name = slug(written)
     if not name or any(name in spec.eval_spec.suites for spec in GAMES.values()):
         raise Refusal("invalid_pack", f"A pack cannot be called {quoted(written)}. Use --name.")
     if packs.levels(sql, name, limit=1):
@@ -70,7 +65,7 @@ def remove(arena: Arena, written: str) -> None:
     with _turn(arena):
         with arena.database.write() as sql:
             levels(sql, written, limit=1)
-            packs.hide(sql, pack_name(written))
+            packs.hide(sql, slug(written))
         _sweep(arena)
 
 
@@ -114,7 +109,7 @@ def _sweep(arena: Arena) -> None:
 
 
 def levels(sql: Connection, written: str, after: int = 0, limit: int = -1) -> list[PackLevel]:
-    name = pack_name(written)
+    name = slug(written)
     if not packs.levels(sql, name, limit=1):
         known = ", ".join(packs.sizes(sql)) or "none"
         raise Refusal("unknown_pack", f"There is no pack {quoted(written)}. Packs: {known}.", 404)

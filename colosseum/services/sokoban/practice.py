@@ -16,8 +16,9 @@ from colosseum.services.play.actions import ActionRequest, act
 from colosseum.services.puzzle import Puzzle
 from colosseum.services.runs import allowance, packs, plays, puzzles
 from colosseum.services.runs.plays import Play
-from colosseum.store import players, runs
+from colosseum.store import events, players, runs
 from colosseum.store import puzzles as stored
+from colosseum.text import slug
 
 DEFAULT_TIER = 2
 
@@ -73,6 +74,12 @@ def puzzle_of(caller: Caller, choice: Choice) -> Puzzle:
         raise Refusal("invalid_map", message)
     if choice.pack:
         with caller.arena.database.read() as sql:
+            if event := next(
+                (e for e in events.unsettled(sql) if e.pack == slug(choice.pack)), None
+            ):
+                raise Refusal(
+                    "sealed", f"That pack is closed until the event {event.name} ends.", 403
+                )
             puzzle_id = packs.level(sql, choice.pack, choice.level).puzzle_id
         return puzzles.get(caller.arena, puzzle_id)
     if choice.date:

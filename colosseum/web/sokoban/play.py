@@ -26,6 +26,7 @@ from colosseum.services.runs import packs, plays
 from colosseum.services.runs.plays import Play
 from colosseum.services.sokoban import practice
 from colosseum.store import packs as stored_packs
+from colosseum.text import slug
 from colosseum.web import context, cookies
 from colosseum.web.sokoban.views import BoardView
 from colosseum.web.templating import here, page, redirect
@@ -96,7 +97,7 @@ def _pack_page(caller: Caller, pack: str) -> Response:
     with caller.arena.database.read() as sql:
         found = packs.levels(sql, pack, after, _LEVELS_A_PAGE + 1)
     listed = {"levels": found[:_LEVELS_A_PAGE], "has_more": len(found) > _LEVELS_A_PAGE}
-    return page("sokoban/pack.html", pack=packs.pack_name(pack), **listed)
+    return page("sokoban/pack.html", pack=slug(pack), **listed)
 
 
 @blueprint.post("/play/act")

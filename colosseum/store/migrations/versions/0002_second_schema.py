@@ -16,6 +16,7 @@ def upgrade() -> None:
     _submissions()
     _puzzle_keys()
     _evaluations()
+    _events()
     _entries()
     op.rename_table("rungs", "buckets")
 
@@ -101,6 +102,40 @@ def _evaluations() -> None:
     op.execute("ALTER TABLE episodes DROP COLUMN transcript")
 
 
+def _events() -> None:
+    op.create_table(
+        "events",
+        sa.Column("id", sa.Integer(), primary_key=True),
+        sa.Column("name", sa.String(), nullable=False, unique=True),
+        _reference("template_id", "evaluations"),
+        sa.Column("pack", sa.String()),
+        *(sa.Column(name, sa.Double(), nullable=False) for name in ("starts_at", "ends_at")),
+        sa.Column("entries", sa.Integer(), nullable=False),
+        *(sa.Column(name, sa.Boolean(), nullable=False) for name in ("invite_only", "settled")),
+        sqlite_autoincrement=True,
+    )
+    op.create_table(
+        "entrants",
+        _reference("event_id", "events", primary_key=True),
+        _reference("player_id", "players", primary_key=True),
+        sa.Column("code_hash", sa.LargeBinary()),
+        sa.Column("extra_entries", sa.Integer(), nullable=False),
+        sqlite_with_rowid=False,
+    )
+    with op.batch_alter_table("invites") as table:
+        table.add_column(sa.Column("label", sa.String()))
+        table.add_column(sa.Column("event_id", sa.Integer()))
+        table.add_column(sa.Column("revoked", sa.Boolean(), nullable=False, server_default="0"))
+        table.create_foreign_key("fk_event", "events", ["event_id"], ["id"], ondelete="CASCADE")
+    invite = sa.ForeignKey("invites.code_hash", ondelete="CASCADE")
+    op.create_table(
+        "admissions",
+        _reference("player_id", "players", primary_key=True),
+        sa.Column("code_hash", sa.LargeBinary(), invite, primary_key=True),
+        sqlite_with_rowid=False,
+    )
+
+
 def _entries() -> None:
     op.create_table(
         "entries",
@@ -109,10 +144,16 @@ def _entries() -> None:
         *(sa.Column(name, sa.String(), nullable=False) for name in ("game", "suite")),
         *(
             sa.Column(n, sa.Integer(), nullable=False)
-            for n in ("attempt", "maps", "solved", "perfect")
+            for n in ("attempt", "maps", "solved", "perfect", "ended")
         ),
-        sa.Column("expires_at", sa.Double(), nullable=False),
-        *(sa.Column(name, sa.Double()) for name in ("finished_at", "score", "ci_low", "ci_high")),
+        *(sa.Column(name, sa.Double(), nullable=False) for name in ("expires_at", "seconds")),
+        sa.Column(
+            "event_id", sa.Integer(), sa.ForeignKey("events.id", ondelete="CASCADE"), index=True
+        ),
+        *(
+            sa.Column(name, sa.Double())
+            for name in ("finished_at", "closes_at", "score", "ci_low", "ci_high")
+        ),
     )
     op.create_index("ix_entries_board", "entries", ["game", "suite", "owner_id"])
     op.create_index(

@@ -1,0 +1,159 @@
+"""Events as their entrants meet them: entering one, and its board."""
+
+from sqlite3 import Connection
+from typing import NamedTuple
+
+from colosseum.clock import local_time
+from colosseum.errors import Refusal, quoted
+from colosseum.games.protocol import Json
+from colosseum.services.accounts import keys
+from colosseum.services.arena import Arena, Caller
+from colosseum.services.evaluations import boards, referee, results
+from colosseum.services.evaluations.results import Results
+from colosseum.store import entries, evaluations, events, invites
+from colosseum.store.entries import Entry
+from colosseum.store.events import Entrant, Event
+from colosseum.store.players import Player
+from colosseum.text import slug
+
+
+class Placed(NamedTuple):
+    rank: int
+    entry: Entry
+    player: Player
+    label: str | None  # Of their invite. Only the organiser sees it.
+
+
+def find(arena: Arena, name: str) -> Event:
+    """Return the event of that name, settled if it has ended; or refuse."""
+    referee.finish_overdue(arena)
+    with arena.database.read() as sql:
+        event = events.find(sql, name=slug(name))
+    if event is None:
+        raise Refusal("unknown_event", f"There is no event {quoted(name)}. Check its name.", 404)
+    return event
+
+
+def status_of(arena: Arena, event: Event) -> str:
+    now = arena.clock()
+    if event.settled or now >= event.ends_at:
+        return "ended"
+    return "open" if now >= event.starts_at else "upcoming"
+
+
+def template_of(arena: Arena, event: Event) -> Results:
+    """Return the event's plan and maps, which are secret until it is settled."""
+    with arena.database.read() as sql:
+        template = evaluations.get(sql, event.template_id)
+    assert template is not None
+    return results.of(arena, template)
+
+
+def enter(caller: Caller, name: str, invite: str | None, label: str | None = None) -> Results:
+    """Start the caller's next entry, which replaces any earlier one on the board; or refuse."""
+    arena, event = caller.arena, find(caller.arena, name)
+    template = template_of(arena, event)
+    plan, tasks = (
+        template.plan.model_copy(update={"label": label}),
+        [e.task for e in template.episodes],
+    )
+    with arena.database.write() as sql:
+        player = keys.authenticate(sql, caller)
+        event = events.find(sql, id=event.id) or event  # Its end may just have been moved.
+        _require_open(arena, event)
+        entrant = events.entrant(sql, event.id, player_id=player.id) or _admit(
+            sql, event, player, invite
+        )
+        earlier = own_entries(sql, event, player)
+        if len(earlier) >= event.entries + entrant.extra_entries:
+            raise _none_left(arena, sql, event, earlier[-1])
+        for entry in earlier:
+            referee.finish(arena, entry.id)
+        evaluation = referee.enter(arena, sql, player, plan, tasks, len(earlier) + 1, event)
+    return results.of(arena, evaluation)
+
+
+def own_entries(sql: Connection, event: Event, player: Player) -> list[Entry]:
+    """Return the player's entries in the event, oldest first."""
+    return [entry for entry, _ in entries.of_owner(sql, player.id) if entry.event_id == event.id]
+
+
+def standings(arena: Arena, event: Event) -> list[Placed]:
+    """Rank each entrant's latest entry by score, then by less time. Full ties share a rank."""
+    with arena.database.read() as sql:
+        found = events.board(sql, event.id)
+    first_with: dict[object, int] = {}
+    return [
+        Placed(first_with.setdefault((row[0].score, row[0].seconds), number), *row)
+        for number, row in enumerate(found, 1)
+    ]
+
+
+def rows(
+    event: Event, placed: list[Placed], kind: str | None = None, harness: str | None = None
+) -> list[Json]:
+    """Return the board as anyone may see it. A filter leaves the ranks as they are."""
+    everyone = [each.entry for each in placed]
+    return [
+        _row(each) | (_after_the_end(each.entry, everyone) if event.settled else {})
+        for each in placed
+        if kind in (None, each.player.kind) and harness in (None, each.player.harness)
+    ]
+
+
+def _row(placed: Placed) -> Json:
+    figures = ("score", "ci_low", "ci_high", "solved", "perfect", "ended", "maps", "seconds")
+    return {
+        "rank": placed.rank,
+        **{key: getattr(placed.player, key) for key in ("name", "kind", "model", "harness")},
+        **{key: getattr(placed.entry, key) for key in figures},
+        "tries": placed.entry.attempt,
+    }
+
+
+def _after_the_end(entry: Entry, everyone: list[Entry]) -> Json:
+    low, high = boards.rank_range(entry, everyone)
+    return {"rank_low": low, "rank_high": high, "eval_id": entry.id}
+
+
+def _require_open(arena: Arena, event: Event) -> None:
+    if (status := status_of(arena, event)) != "open":
+        verb, moment = (
+            ("starts", event.starts_at) if status == "upcoming" else ("ended", event.ends_at)
+        )
+        when = local_time(moment, arena.settings.timezone)
+        raise Refusal("event_not_open", f"The event {event.name} {verb} at {when}.", 403)
+
+
+def _admit(sql: Connection, event: Event, player: Player, invite: str | None) -> Entrant:
+    """Make the player an entrant, by an invite that no other entrant has used if they hold one."""
+    if player.name is None:
+        raise Refusal("invalid_name", "Choose a name before you enter.")
+    if invite and (code_hash := keys.invite_digest(invite)) not in _codes(sql, event, player):
+        invites.use(sql, code_hash, player.id)
+    free = (c for c in _codes(sql, event, player) if not events.entrant(sql, event.id, code_hash=c))
+    entrant = Entrant(event.id, player.id, next(free, None))
+    if event.invite_only and entrant.code_hash is None:
+        cause = (
+            "That invite is unknown, used or for another event."
+            if invite
+            else "This event is invite-only."
+        )
+        raise Refusal("invalid_invite", f"{cause} Ask its organiser for an invite code.", 403)
+    events.put_entrant(sql, entrant)
+    return entrant
+
+
+def _codes(sql: Connection, event: Event, player: Player) -> list[bytes]:
+    held = invites.held_by(sql, player.id)
+    return [each.code_hash for each in held if each.event_id in (None, event.id)]
+
+
+def _none_left(arena: Arena, sql: Connection, event: Event, last: Entry) -> Refusal:
+    """Return the refusal, with an open entry's key in case the reply that gave it was lost."""
+    message = f"You have used all your entries in {event.name}."
+    if last.finished_at or (evaluation := evaluations.get(sql, last.id)) is None:
+        return Refusal("no_attempts_left", message, 402)
+    key = referee.key_of(arena, evaluation)
+    message += f" The last is still open: play on with eval_key {key}"
+    return Refusal("no_attempts_left", message, 402, eval_id=last.id, eval_key=key)
