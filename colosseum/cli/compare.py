@@ -13,7 +13,7 @@ from typing import TYPE_CHECKING
 import click
 
 from colosseum.cli.common import json_option, opened, say, table
-from colosseum.cli.summaries import Json, cost_text, score_text
+from colosseum.cli.summaries import Json, cost_text, perfect_text, score_text
 
 if TYPE_CHECKING:
     from colosseum.services.evaluations.results import Results
@@ -83,13 +83,14 @@ def _print_sides(
     names: Sequence[str], sides: list[Json], settings: dict[str, list[object]]
 ) -> None:
     table(
-        ["", "ID", "Player", "Score", "Tokens in", "Tokens out", "Cost", "Seconds"],
+        ["", "ID", "Player", "Score", "Perfect", "Tokens in", "Tokens out", "Cost", "Seconds"],
         (
             (
                 letter,
                 name if _is_file(name) else side["id"],
                 side["title"] + " (self-reported)" * side["self_reported"],
                 score_text(side),
+                perfect_text(side),
                 *(
                     side["input_tokens"],
                     side["output_tokens"],
@@ -121,6 +122,10 @@ def _print_pair(found: Json, letters: dict[str, str], in_full: bool) -> None:
             "Too close to call"
             + ("." if any(found["missing"].values()) else ": there is no gap to settle.")
         )
+    perfect = found["perfect"]
+    lead = "{difference:+.0f} points (95%: {ci_low:+.0f} to {ci_high:+.0f})".format(**perfect)
+    ahead = letters.get(perfect["verdict"])
+    say(f"In perfect solves, {lead}: " + (f"{ahead} has more." if ahead else "too close to call."))
     for side, labels in found["missing"].items():
         if labels:
             say(f"Allowing for what {letters[side]} has not finished: {', '.join(labels)}")

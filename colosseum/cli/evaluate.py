@@ -41,11 +41,11 @@ def read_tiers(_: click.Context, __: click.Parameter, text: str | None) -> tuple
     if text is None:
         return None
     spans = [
-        re.fullmatch(r"([1-6])(?:[-–]([1-6]))?", part) for part in re.split(r"[,\s]+", text.strip())
+        re.fullmatch(r"([1-8])(?:[-–]([1-8]))?", part) for part in re.split(r"[,\s]+", text.strip())
     ]
     tiers = {n for span in spans if span for n in range(int(span[1]), int(span[2] or span[1]) + 1)}
     if not (tiers and all(span and span[1] <= (span[2] or span[1]) for span in spans)):
-        raise click.BadParameter("give tiers from 1 to 6, such as 1,3 or 2-4")
+        raise click.BadParameter("give tiers from 1 to 8, such as 1,3 or 2-4")
     return tuple(sorted(tiers))
 
 
@@ -54,7 +54,7 @@ def read_tiers(_: click.Context, __: click.Parameter, text: str | None) -> tuple
 @click.option("--agent", metavar="COMMAND", help="A program to run once for each map.")
 @click.option("--bot", help="A baseline, such as optimal, greedy or random.")
 @click.option("--game", help="Default: that of the daily puzzle.")
-@click.option("--suite", help="quick (the default), standard, or an imported pack.")
+@click.option("--suite", help="quick (the default), standard, hard, or an imported pack.")
 @click.option("--tiers", callback=read_tiers, help="Such as 1,3 or 2-4.")
 @click.option("--seed", help="Up to 40 characters. Gives a suite that nobody has trained on.")
 @click.option("--maps", type=click.IntRange(1, 5000), help="In each tier.")

@@ -42,6 +42,12 @@ def score_text(headline: Json) -> str:
     return "{score:.1f} (95%: {ci_low:.1f} to {ci_high:.1f})".format(**headline)
 
 
+def perfect_text(headline: Json) -> str:
+    if headline["perfect_share"] is None:
+        return f"{headline['perfect']} so far"
+    return "{perfect_share:.0f}% (95%: {perfect_low:.0f} to {perfect_high:.0f})".format(**headline)
+
+
 def cost_text(usage: Json) -> str:
     return "" if usage["cost"] is None else f"{usage['cost']:.4f}"
 
@@ -53,6 +59,12 @@ def _print(report: "Results", summary: Json) -> None:
     say(
         f"Solved {summary['solved']} of {summary['plays']} {'plays' if plan.epochs > 1 else 'maps'}"
     )
+    say(f"Perfect {perfect_text(summary)}")
+    if within := summary.get("within"):
+        table(
+            ["Over the optimum", *(f"≤ {w['over']}%" for w in within)],
+            [["Solved", *(f"{w['share']:.0f}%" for w in within)]],
+        )
     if tiers := summary.get("by_tier"):
         rows = ((t["tier"] or "all", f"{t['solved']} of {t['maps']}", t["score"]) for t in tiers)
         table(["Tier", "Solved", "Score"], rows)

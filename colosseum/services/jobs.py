@@ -20,7 +20,8 @@ from colosseum.store import locks
 T = TypeVar("T")
 MOST_WAITING = 208  # Per server worker: a class at once, with threads left over for moves.
 MOST_WORKING = 32  # More would only slow whichever thread holds the database's write lock.
-LANES = (0.005, 0.1, 1.0)  # The seconds at which each begins. Smaller jobs run on the spot.
+SLOW = 2.0  # Seconds. A request need not wait out a job of this size.
+LANES = (0.005, 0.1, 1.0, SLOW)  # The seconds at which each begins. Smaller jobs run on the spot.
 
 
 class Jobs:
@@ -44,6 +45,16 @@ class Jobs:
     def request(self, answer: Callable[..., T], *arguments: Any) -> T:
         """Answer a request once few enough others are at work. One that waits for a job is not."""
         return answer(*arguments)
+
+    def slowly(
+        self, name: str, work: Callable[[], T], seconds: float, on_start: Callable[[], None]
+    ) -> T:
+        """Return what long work gives, or raise TimeoutError after `seconds` and let it go on.
+
+        Asking again by the same name joins it. `on_start` may refuse to let it begin.
+        """
+        on_start()
+        return work()
 
     def ahead(self, work: Callable[[], object]) -> None:
         """Start on something that a later request will need, if that can be done meanwhile."""
@@ -72,6 +83,8 @@ class BackgroundJobs(Jobs):
         for _ in range(MOST_WORKING):
             self._places.put(None)
         self._pools: dict[int, ProcessPoolExecutor] = {}
+        self._slow: dict[str, Future[Any]] = {}
+        self._slow_threads = ThreadPoolExecutor(1)
         self._ahead = ThreadPoolExecutor(8)
         self._under_way: dict[bytes, Future[Any]] = {}
 
@@ -96,11 +109,25 @@ class BackgroundJobs(Jobs):
             self._working_threads.remove(thread)
             self._places.put(None)
 
+    def slowly(
+        self, name: str, work: Callable[[], T], seconds: float, on_start: Callable[[], None]
+    ) -> T:
+        if (future := self._slow.get(name)) is None:
+            if len(self._slow) >= MOST_WAITING:
+                raise _busy()
+            on_start()
+            self._slow[name] = future = self._slow_threads.submit(work)
+            future.add_done_callback(lambda _: self._slow.pop(name, None))
+        with self._waiting():
+            result: T = future.result(seconds)
+        return result
+
     def ahead(self, work: Callable[[], object]) -> None:
         self._ahead.submit(work)  # If it fails, that request does it again and reports why.
 
     def close(self) -> None:
-        self._ahead.shutdown(cancel_futures=True)
+        for threads in (self._slow_threads, self._ahead):
+            threads.shutdown(cancel_futures=True)
         while self._pools:
             self._pools.popitem()[1].shutdown(cancel_futures=True)
 

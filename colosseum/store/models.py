@@ -317,6 +317,9 @@ class Entry(Model):
     score: Mapped[float | None] = mapped_column(default=None)  # These follow from the episodes.
     ci_low: Mapped[float | None] = mapped_column(default=None)
     ci_high: Mapped[float | None] = mapped_column(default=None)
+    perfect_share: Mapped[float | None] = mapped_column(default=None)
+    perfect_low: Mapped[float | None] = mapped_column(default=None)
+    perfect_high: Mapped[float | None] = mapped_column(default=None)
     solved: Mapped[int] = mapped_column(default=0)
     perfect: Mapped[int] = mapped_column(default=0)
     ended: Mapped[int] = mapped_column(default=0)

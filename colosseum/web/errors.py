@@ -20,7 +20,7 @@ def install(app: Flask) -> None:
 def as_refusal(error: Exception) -> Refusal:
     """Return what to tell the caller about the error, and log it if the fault is ours."""
     if isinstance(error, Refusal):
-        if error.status >= 500:
+        if error.status >= 500 and error.code != "map_not_ready":
             logging.getLogger("colosseum").warning("%s: %s", error.code, error.message)
         return error
     if isinstance(error, HTTPException):
@@ -47,6 +47,9 @@ def _respond(error: Exception) -> Response:
     refusal = as_refusal(error)
     if request.path.startswith(_FOR_PROGRAMS):
         response = json_response(refusal.reply(), refusal.status)
+    elif refusal.code == "map_not_ready":
+        response = page("making.html", 202, message=refusal.message)
+        response.headers["Refresh"] = "1"
     else:
         response = page(
             "error.html",

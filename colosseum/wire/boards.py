@@ -68,13 +68,16 @@ class _AnyRow(Shape):
     days: int | None = None
     mean_ratio: float | None = None
     score: float | None = None
-    ci_low: float | None = Field(default=None, description="An evaluation's, as are the next nine.")
+    ci_low: float | None = Field(default=None, description="An evaluation's, as are the rest.")
     ci_high: float | None = None
     margin: float | None = None
     rank_low: int | None = Field(default=None, description="Up to rank_high is too close to call.")
     rank_high: int | None = None
     solved: int | None = None
     perfect: int | None = None
+    perfect_share: float | None = None
+    perfect_low: float | None = None
+    perfect_high: float | None = None
     tries: int | None = None
     label: str | None = None
     eval_id: int | None = None

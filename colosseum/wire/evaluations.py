@@ -57,6 +57,9 @@ class Status(Reply):
     score: float | None = Field(description="Null until it has finished, as is the interval.")
     ci_low: float | None
     ci_high: float | None
+    perfect_share: float | None
+    perfect_low: float | None
+    perfect_high: float | None
     report_url: str
 
 

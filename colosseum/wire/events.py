@@ -28,6 +28,9 @@ class EventRow(Shape):
     score: float = Field(description="Maps that have not ended count as 0.")
     ci_low: float
     ci_high: float
+    perfect_share: float
+    perfect_low: float
+    perfect_high: float
     solved: int
     perfect: int
     ended: int

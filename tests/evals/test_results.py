@@ -85,7 +85,7 @@ def test_a_report_is_unlisted_until_published_beside_the_baselines(arena, evalua
     [
         ([], "one of --model"),
         (["--bot=wizard"], "optimal, greedy, random"),
-        (["--bot=optimal", "--tiers=0-9"], "from 1 to 6"),
+        (["--bot=optimal", "--tiers=0-9"], "from 1 to 8"),
         (["--bot=optimal", "--suite=nothing"], "no pack"),
         (["--model=m"], "OPENAI_API_KEY"),
         (["--model=m", "--base-url=http://me:secret@localhost/v1"], "OPENAI_API_KEY and not here"),
@@ -93,5 +93,5 @@ def test_a_report_is_unlisted_until_published_beside_the_baselines(arena, evalua
     ],
 )
 def test_bad_options_name_their_cause(folder, options, cause):
-    status = 2 if cause in ("one of --model", "from 1 to 6", "OPENAI_API_KEY and not here") else 1
+    status = 2 if cause in ("one of --model", "from 1 to 8", "OPENAI_API_KEY and not here") else 1
     assert cause in colosseum(folder, "eval", *options, status=status).stderr

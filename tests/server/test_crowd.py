@@ -94,3 +94,15 @@ def test_ten_players_on_one_map_have_it_proven_once(make_server):
     with ThreadPoolExecutor(10) as pool:
         assert all(reply["ok"] for reply in pool.map(lambda agent: agent.move("u"), agents))
     assert server.sql("SELECT count(*) FROM made") == [(1,)]
+
+
+def test_nobody_waits_at_a_dead_page_for_a_slow_map(server):
+    nova, page = server.register("Nova"), "/practice?tier=7&seed=slow"
+    waiting = server.get(page)
+    assert (waiting.status_code, waiting.headers["Refresh"]) == (
+        202,
+        "1",
+    ) and "<progress" in waiting.text
+    assert nova.solve(mode="practice", tier=3, seed="meanwhile")["ok"]
+    wait_for(lambda: server.get(page).status_code == 200, 90)
+    assert nova.state(mode="practice", tier=7, seed="slow")["tier"] == 7

@@ -80,7 +80,11 @@ SPEC = GameSpec(
     EvalSpec(
         top_score=100,
         unseen_size=100,  # A whole map.
-        suites={"quick": Suite(8, (1, 2, 3)), "standard": Suite(20, (1, 2, 3, 4, 5, 6))},
+        suites={
+            "quick": Suite(8, (1, 2, 3)),
+            "standard": Suite(20, (1, 2, 3, 4, 5, 6)),
+            "hard": Suite(20, (7, 8)),
+        },
         bots={"optimal": _optimal, "greedy": _greedy, "random": _random},
         tiers=tuple(TIERS),
         views=("text", "image"),

@@ -12,6 +12,7 @@ from colosseum.games.sokoban.game import Map
 from colosseum.games.spec import KINDS, DayRun, Scored
 
 _DEATHS = ("trap", "dead_end", "budget")
+_MARGINS = (0, 2, 5, 10, 20, 30, 45, 60)  # The step budget is 60% over.
 _FEWEST_OF_EACH = 3  # Solved and unsolved maps, for a planning horizon.
 
 
@@ -46,8 +47,18 @@ def of_evaluation(scored: Sequence[Scored]) -> Json:
     solved = [bool(each.score) for each in scored]
     seen = [each for each in scored if each.state]
     horizon = planning_horizon([e.state.optimal for e in seen], [bool(e.score) for e in seen])
-    found = {"solved": sum(solved), "by_tier": by_tier}
+    found = {"solved": sum(solved), "by_tier": by_tier, "within": _within(scored)}
     return found | {"planning_horizon": horizon and round(horizon, 1)}
+
+
+def _within(scored: Sequence[Scored]) -> list[Json]:
+    """Return the per cent of maps solved within so many per cent of the optimum."""
+    lengths = [(each.state.steps, each.state.optimal) for each in scored if each.score]
+    return [
+        {"over": over, "share": round(100 * count / len(scored), 1)}
+        for over in (_MARGINS if scored else ())
+        for count in [sum(100 * steps <= (100 + over) * best for steps, best in lengths)]
+    ]
 
 
 def planning_horizon(lengths: Sequence[int], solved: Sequence[bool]) -> float | None:

@@ -10,6 +10,7 @@ from colosseum.games.registry import GAMES
 from colosseum.services.accounts import names
 from colosseum.services.arena import Arena
 from colosseum.services.evaluations import referee, suites
+from colosseum.services.evaluations.results import INTERVAL
 from colosseum.store import entries
 from colosseum.store.entries import Entry
 from colosseum.store.players import Player
@@ -40,10 +41,7 @@ class SuiteBoard(NamedTuple):
         return {
             "rank": rank,
             **{key: getattr(player, key) for key in ("name", "country_code", "model", "harness")},
-            **{
-                key: getattr(entry, key)
-                for key in ("score", "ci_low", "ci_high", "solved", "perfect", "maps")
-            },
+            **{key: getattr(entry, key) for key in (*INTERVAL, "solved", "perfect", "maps")},
             "margin": round(_margin(entry), 2),
             "rank_low": low,
             "rank_high": high,

@@ -35,6 +35,7 @@ def compare(a: Results, b: Results) -> Json:
         "ci_low": round(low, 2),
         "ci_high": round(high, 2),
         "verdict": verdict,
+        "perfect": _perfect(a, pairs, ended),
         "maps": len(ended) * a.eval_spec.maps_each,
         "maps_to_settle": needed and needed * a.eval_spec.maps_each,
         "commands_to_settle": _settling_commands(a, b, needed and _maps_option(pairs, needed)),
@@ -94,6 +95,24 @@ def _lead(
         (ours[0].tier, mean_score(ours, unplayed_a) - mean_score(theirs, unplayed_b))
         for ours, theirs in pairs
     )
+
+
+def _perfect(a: Results, pairs: list[Pair], ended: list[Pair]) -> Json:
+    """Return A's lead in the per cent of perfect plays, worked out as the score's is."""
+
+    def lead(maps: list[Pair], unplayed_a: bool, unplayed_b: bool) -> statistics.Estimate:
+        gaps = (
+            (ours[0].tier, a.perfect_share(ours, unplayed_a) - a.perfect_share(theirs, unplayed_b))
+            for ours, theirs in maps
+        )
+        return statistics.estimate(gaps, 100)
+
+    low, high = (
+        lead(pairs, False, True).interval(-100, 100)[0],
+        lead(pairs, True, False).interval(-100, 100)[1],
+    )
+    figures = {"difference": lead(ended, False, False).value, "ci_low": low, "ci_high": high}
+    return {k: round(v, 2) for k, v in figures.items()} | {"verdict": statistics.verdict(low, high)}
 
 
 def _maps_option(pairs: list[Pair], needed: int) -> int | None:

@@ -9,7 +9,7 @@ from colosseum.games.protocol import Json
 from colosseum.services.accounts import keys
 from colosseum.services.arena import Arena, Caller
 from colosseum.services.evaluations import boards, referee, results
-from colosseum.services.evaluations.results import Results
+from colosseum.services.evaluations.results import INTERVAL, Results
 from colosseum.store import entries, evaluations, events, invites
 from colosseum.store.entries import Entry
 from colosseum.store.events import Entrant, Event
@@ -102,7 +102,7 @@ def rows(
 
 
 def _row(placed: Placed) -> Json:
-    figures = ("score", "ci_low", "ci_high", "solved", "perfect", "ended", "maps", "seconds")
+    figures = (*INTERVAL, "solved", "perfect", "ended", "maps", "seconds")
     return {
         "rank": placed.rank,
         **{key: getattr(placed.player, key) for key in ("name", "kind", "model", "harness")},

@@ -21,7 +21,7 @@ from colosseum.store import entries, evaluations, players, runs
 from colosseum.store.evaluations import Episode, Evaluation, Usage
 from colosseum.store.players import Player
 
-INTERVAL = ("score", "ci_low", "ci_high")
+INTERVAL = ("score", "ci_low", "ci_high", "perfect_share", "perfect_low", "perfect_high")
 _NAMES: tuple[Callable[[Evaluation], str], ...] = (  # In the order that they are tried.
     lambda each: str(each.id),
     lambda each: each.name,
@@ -123,6 +123,7 @@ class Results:
             **(self._interval() if self.is_complete else dict.fromkeys(INTERVAL)),
             "maps": len(self.by_map) * self.eval_spec.maps_each,
             "scored_maps": ended * self.eval_spec.maps_each,
+            "perfect": sum(each.score == self.top_score for each in self.episodes),
             "epochs": self.plan.epochs,
             "errors": sum(episode.error is not None for episode in self.episodes),
         }
@@ -138,9 +139,26 @@ class Results:
         }
 
     def _interval(self) -> Json:
-        estimate = self.estimate((e[0].tier, mean_score(e)) for e in self.by_map.values())
-        figures = estimate.value, *estimate.interval(0, self.top_score)
+        """Return the score and the per cent of perfect plays, each with its interval."""
+        maps = self.by_map.values()
+        score = self.estimate((each[0].tier, mean_score(each)) for each in maps)
+        perfect = statistics.estimate(
+            ((each[0].tier, self.perfect_share(each)) for each in maps), 100
+        )
+        figures = (
+            score.value,
+            *score.interval(0, self.top_score),
+            perfect.value,
+            *perfect.interval(0, 100),
+        )
         return {name: round(x, 2) for name, x in zip(INTERVAL, figures, strict=True)}
+
+    def perfect_share(self, plays_of_a_map: Iterable[Episode], unplayed: bool = False) -> float:
+        """Return the per cent of them that reached the top score."""
+        scores = (each.score for each in plays_of_a_map)
+        return 100 * fmean(
+            unplayed if score is None else score == self.top_score for score in scores
+        )
 
     def summary(self) -> Json:
         states = {position: play.state for position, play in self.plays.items()}

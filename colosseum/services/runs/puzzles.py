@@ -1,17 +1,22 @@
 """Making puzzles, storing them whole, and keeping the busy ones in memory."""
 
+from collections.abc import Callable
 from contextlib import suppress
+from functools import partial
 from typing import Any
 
 from colosseum.clock import add_days
-from colosseum.errors import unless_unavailable
+from colosseum.errors import try_later, unless_unavailable
 from colosseum.games.protocol import Game, Json
 from colosseum.games.registry import GAMES, MODES, rules_of
 from colosseum.games.spec import Mode
+from colosseum.services import jobs
 from colosseum.services.accounts import limits
 from colosseum.services.arena import Arena, Caller
 from colosseum.services.puzzle import Puzzle
 from colosseum.store import facts, puzzles
+
+PATIENCE = {"human": 0.5, "agent": 25.0}  # Seconds that a request waits for a slow map.
 
 
 def get(arena: Arena, puzzle_id: int) -> Puzzle:
@@ -59,17 +64,34 @@ def find_or_make(
     caller: Caller, key: str, game: Game[Any, Any], recipe: Json, source: Json
 ) -> Puzzle:
     """Return the puzzle stored under `key`. If there is none, it counts as the caller's new map."""
-    arena = caller.arena
+    arena, name, seconds = caller.arena, f"puzzle/{key}", game.seconds_to_generate(recipe)
 
-    def make() -> Puzzle:
-        with limits.spending(caller, limits.MAPS):
-            layout, proof = arena.jobs.run(game.seconds_to_generate(recipe), game.generate, recipe)
+    def make(payer: Caller) -> Puzzle:
+        with limits.spending(payer, limits.MAPS):
+            layout, proof = arena.jobs.run(seconds, game.generate, recipe)
             with arena.database.write() as sql:
                 puzzle_id = puzzles.add(sql, key, game.name, game.version, source, layout)
                 puzzles.put_proof(sql, puzzle_id, proof)
         return get(arena, puzzle_id)
 
-    return arena.jobs.once(f"puzzle/{key}", lambda: find(arena, key), make)
+    def once(payer: Caller) -> Puzzle:
+        return arena.jobs.once(name, partial(find, arena, key), partial(make, payer))
+
+    if seconds < jobs.SLOW:
+        return once(caller)
+    return find(arena, key) or _when_ready(caller, name, partial(once, Caller(arena)), seconds)
+
+
+def _when_ready(caller: Caller, name: str, make: Callable[[], Puzzle], seconds: float) -> Puzzle:
+    """Return a slow map, or say when to ask again. A page does so at once, to show progress."""
+    patience = PATIENCE.get(caller.kind, PATIENCE["agent"])
+    try:
+        return caller.arena.jobs.slowly(
+            name, make, patience, partial(limits.spend, caller, limits.SLOW_MAPS)
+        )
+    except TimeoutError:
+        message = f"This map is still being made and proven. One takes about {seconds:.0f} s."
+        raise try_later("map_not_ready", message, 503, 1) from None
 
 
 def of_seed(caller: Caller, game: Game[Any, Any], tier: int, seed: str) -> Puzzle:

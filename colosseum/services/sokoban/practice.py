@@ -84,7 +84,13 @@ def puzzle_of(caller: Caller, choice: Choice) -> Puzzle:
         return puzzles.get(caller.arena, puzzle_id)
     if choice.date:
         return _of_closed_day(caller, choice.date)
-    return puzzles.of_seed(caller, _rules(), choice.tier or DEFAULT_TIER, choice.seed or new_seed())
+    seed = choice.seed or new_seed()
+    try:
+        return puzzles.of_seed(caller, _rules(), choice.tier or DEFAULT_TIER, seed)
+    except Refusal as refusal:
+        if refusal.code == "map_not_ready" and not choice.seed:
+            refusal.message += f" Ask again with seed={seed}."
+        raise
 
 
 def new_seed() -> str:

@@ -11,7 +11,7 @@ from colosseum.web.evaluations import views
 from colosseum.web.evaluations.views import Entry, EpisodeView
 
 MOST = 8  # Every two get a verdict, so the page grows with the square of this.
-_FIGURES = ("difference", "ci_low", "ci_high", "maps", "maps_to_settle", "missing")
+_FIGURES = ("difference", "ci_low", "ci_high", "maps", "maps_to_settle", "missing", "perfect")
 
 
 class Cell(NamedTuple):

@@ -55,7 +55,7 @@ Step = Annotated[str, BeforeValidator(_one_step)]
 
 class MapChoice(Arguments):
     tier: Annotated[int, Field(ge=1, le=len(TIERS)), Number] | None = Field(
-        default=None, description="Practice: difficulty from 1 to 6."
+        default=None, description="Practice: difficulty from 1 to 8."
     )
     seed: Seed | None = Field(
         default=None,

@@ -146,6 +146,7 @@ def _entries() -> None:
             sa.Column(n, sa.Integer(), nullable=False)
             for n in ("attempt", "maps", "solved", "perfect", "ended")
         ),
+        *(sa.Column(f"perfect_{name}", sa.Double()) for name in ("share", "low", "high")),
         *(sa.Column(name, sa.Double(), nullable=False) for name in ("expires_at", "seconds")),
         sa.Column(
             "event_id", sa.Integer(), sa.ForeignKey("events.id", ondelete="CASCADE"), index=True
