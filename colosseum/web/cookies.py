@@ -1,5 +1,7 @@
 """The cookie that holds a person's recovery code."""
 
+import secrets
+
 from flask import Response, request
 
 from colosseum.errors import Refusal
@@ -8,6 +10,7 @@ from colosseum.services.arena import Caller
 from colosseum.web import context
 from colosseum.web.templating import redirect
 
+NEWCOMER = "newcomer"  # Holds a secret from which a form, however often sent, makes one player.
 _COOKIE_SECONDS = 400 * 86400  # The longest that browsers allow.
 
 
@@ -27,6 +30,20 @@ def with_cookie(response: Response, caller: Caller) -> Response:
         samesite="Lax",
     )
     return response
+
+
+def with_newcomers_secret(response: Response, caller: Caller) -> Response:
+    """Give the browser a secret for this session, unless it has one."""
+    secret = request.cookies.get(NEWCOMER) or secrets.token_hex(16)
+    response.set_cookie(NEWCOMER, secret, httponly=True, secure=is_secure(caller), samesite="Lax")
+    return response
+
+
+def newcomers_secret() -> str:
+    """Return the secret that came with the form, or refuse."""
+    if not (secret := request.cookies.get(NEWCOMER)):
+        raise Refusal("no_cookie", "Allow this site's cookies, then try again.")
+    return secret
 
 
 def join_and_repeat(caller: Caller) -> Response:

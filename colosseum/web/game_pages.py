@@ -10,6 +10,7 @@ from colosseum.games.protocol import Json
 from colosseum.services.arena import Caller
 from colosseum.services.community.reports import Report
 from colosseum.services.play.replays import Replay
+from colosseum.services.runs.plays import Play
 from colosseum.web import timelines
 from colosseum.web.timelines import Timeline
 from colosseum.web.views import Part
@@ -26,6 +27,13 @@ class DayDigest(NamedTuple):
 
     sentence: str = ""
     cells: Sequence[tuple[str, object, bool]] = ()  # Heading, value, and whether phones omit it.
+
+
+class EventPages(NamedTuple):
+    """How a person plays the game in an event."""
+
+    rules_template: str  # Read before the first map's clock starts.
+    screen: Callable[[Play], Part]  # A whole page. It is also given `seat`, a SeatView.
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -50,6 +58,9 @@ class GamePages:
     connect_template: str | None = None  # The front page's lines for sending in an agent.
     llms_section: Part | None = None
     mcp_link: Link | None = None  # For the list in llms.txt.
+
+    # Events
+    event: EventPages | None = None  # Without it, only agents can enter.
 
     # Replays
     timeline: Callable[[Replay], Timeline] = timelines.of_actions

@@ -33,6 +33,7 @@ document.addEventListener("input", ({ target }) => {
 
 document.addEventListener("keydown", (event) => {
   if (!field("aim") || event.target.matches("input") || event.ctrlKey || event.metaKey || event.altKey) return;
+  if (document.querySelector("dialog[open]")) return;
   if (event.key in KEYS) {
     const [name, sign] = KEYS[event.key];
     set(name, Number(field(name).value) + sign * (event.shiftKey ? 0.1 : 1));
@@ -42,11 +43,21 @@ document.addEventListener("keydown", (event) => {
   event.preventDefault();
 });
 
-document.addEventListener("htmx:after:swap", () => {
+// A poll, such as that of an event's clock, is not a shot.
+function onShot(name, handle) {
+  document.addEventListener(name, ({ detail }) => detail.ctx?.sourceElement.matches("[data-poll]") || handle(detail));
+}
+
+onShot("htmx:after:swap", () => {
   field("offline").hidden = true;
   field("next")?.focus({ preventScroll: true });
   draw();
+  // A form that appears where Fire was must not be sent by one tap too many.
+  const onward = document.querySelector(".result form");
+  if (!onward) return;
+  onward.style.pointerEvents = "none";
+  setTimeout(() => (onward.style.pointerEvents = ""), 900);
 });
-document.addEventListener("htmx:error", () => (field("offline").hidden = false));
-document.addEventListener("htmx:after:request", ({ detail }) => (field("offline").hidden = detail.ctx.response.status < 400));
+onShot("htmx:error", () => (field("offline").hidden = false));
+onShot("htmx:after:request", ({ ctx }) => (field("offline").hidden = ctx.response.status < 400));
 draw();

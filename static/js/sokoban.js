@@ -5,7 +5,7 @@ const table = document.getElementById("table");
 const board = () => document.getElementById("pieces").dataset;
 const say = (text) => (document.getElementById("status").textContent = text);
 const KEYS = { arrowup: "u", arrowdown: "d", arrowleft: "l", arrowright: "r", w: "u", s: "d", a: "l", d: "r" };
-const STORE = `queue ${game.dataset.query}`;
+const STORE = `queue ${game.dataset.path}?${game.dataset.query}`;
 
 let queue = []; // Inputs that the server has not confirmed. The first is for the board's `turn`.
 let unsure = false; // Whether some of them may have landed without our hearing.
@@ -33,7 +33,7 @@ async function flush() {
     const steps = queue.join(" ").match(/^([udlr]( |$))*/)[0].replaceAll(" ", "").slice(0, 200);
     const input = steps ? { moves: steps } : { command: queue[0] };
     try {
-      const outcome = await exchange("/play/act", { turn: before.turn, ...input }, "POST");
+      const outcome = await exchange("act", { turn: before.turn, ...input }, "POST");
       settle(outcome, before, steps.length || 1);
     } catch {
       unsure = true;
@@ -62,14 +62,14 @@ function dropLanded(before) {
   queue = sameRun && now.turn - before.turn >= 0 ? queue.slice(now.turn - before.turn) : [];
 }
 
-async function exchange(path, fields, method) {
+async function exchange(action, fields, method) {
   const { run, puzzle } = board();
   const values = new URLSearchParams({ run, puzzle, ...fields });
-  const url = `${path}?${game.dataset.query}${method === "GET" ? `&${values}` : ""}`;
+  const url = `${game.dataset.path}/${action}?${game.dataset.query}${method === "GET" ? `&${values}` : ""}`;
   const body = method === "GET" ? null : values;
   const response = await fetch(url, { method, body, signal: AbortSignal.timeout(10000) });
   if (response.status >= 500) throw new Error(response.statusText);
-  if (response.headers.get("X-Puzzle") !== puzzle) { // A new day, or something else is amiss.
+  if (response.headers.get("X-Puzzle") !== puzzle) { // A new day, an event's end, or something else is amiss.
     queue = [];
     save();
     location.reload();
@@ -86,7 +86,12 @@ async function show(text) {
   await Promise.resolve();
   slide(before, places());
   await swapped;
-  if (wasPlaying) document.querySelector(".result")?.scrollIntoView({ block: "nearest" });
+  const result = document.querySelector(".result");
+  if (!wasPlaying || !result) return;
+  result.scrollIntoView({ block: "nearest" });
+  // Its buttons appear where the arrows were, and one tap too many must not press them.
+  result.style.pointerEvents = "none";
+  setTimeout(() => (result.style.pointerEvents = ""), 600);
 }
 
 // The player is the last piece. A block that is somewhere new came from where one no longer is.
@@ -104,7 +109,7 @@ function slide(before, after) {
 async function look(cell = {}) {
   if (busy) return;
   busy = true;
-  await exchange("/play/look", cell, "GET").catch(() => say("No connection."));
+  await exchange("look", cell, "GET").catch(() => say("No connection."));
   busy = false;
   flush();
 }

@@ -1,7 +1,7 @@
 """What artillery adds to the site."""
 
-from colosseum.web.artillery import benchmark, play, views
-from colosseum.web.game_pages import GamePages, Link
+from colosseum.web.artillery import benchmark, event, play, views
+from colosseum.web.game_pages import EventPages, GamePages, Link
 from colosseum.web.templating import plural
 from colosseum.web.views import Part
 from colosseum.wire.artillery.replies import RULES
@@ -9,7 +9,7 @@ from colosseum.wire.artillery.replies import RULES
 _PLAY = Link("/arena/daily", "Daily Shot", 20)
 
 PAGES = GamePages(
-    blueprints=[play.blueprint, benchmark.blueprint],
+    blueprints=[play.blueprint, benchmark.blueprint, event.blueprint],
     menu=[_PLAY, Link("/arena", "Benchmark", 250)],
     footer=[Link("/contact", "Submit a result")],
     play_link=_PLAY,
@@ -19,6 +19,7 @@ PAGES = GamePages(
     connect_template="artillery/connect.html",
     llms_section=Part("artillery/llms.txt", {"rules": RULES}),
     mcp_link=Link("/api/arena/mcp", "artillery"),
+    event=EventPages("artillery/event_rules.html", event.screen),
     timeline=views.timeline,
     replay_template="artillery/replay.html",
     replay_values=views.replay_values,

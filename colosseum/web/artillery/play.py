@@ -26,6 +26,7 @@ from colosseum.wire.artillery.operations import Angle, MapArguments, Power
 from colosseum.wire.artillery.replies import replay_path
 
 blueprint = Blueprint("artillery", __name__)
+MOVED_ON = "The run had moved on, so that shell was not fired. Aim again."
 
 
 class RankedShot(Arguments):
@@ -58,40 +59,45 @@ def fire() -> Response:
         move = daily.fire(caller, aim, play.run.id, None, shot.fired)
         return _daily_page(caller, move.play, flying=True)
     except actions.Stale:
-        message = "The run had moved on, so that shell was not fired. Aim again."
+        message = MOVED_ON
     except Refusal as refusal:
         message = refusal.message
     return _daily_page(caller, visits.today(caller, RANKED), message=message)
 
 
 def _daily_page(caller: Caller, play: Play, moving_on: bool = False, **extra: object) -> Response:
-    """Render the run. A map that has just ended stays in view until the player moves on."""
-    state, arena = play.state, caller.arena
-    ended = state.map_just_ended and (state.finished or not moving_on)
-    index, shots = (
-        (len(state.scores) - 1, state.shots) if ended else (state.map_index, state.current_shots)
-    )
-    field, placing = play.puzzle.content[index], None
-    if ended and (index == 0 or state.finished) and play.run.day:
-        board = "artillery" if index else "shot"
-        placing = placings.placing(arena, play.player, board, play.run.day)
+    state, values, placing = play.state, range_values(play, moving_on), None
+    if values["ended"] and (values["number"] == 1 or state.finished) and play.run.day:
+        board = "artillery" if state.finished else "shot"
+        placing = placings.placing(caller.arena, play.player, board, play.run.day)
     return page(
         "artillery/daily.html",
-        run=RunView.of(play.run),
         player=PlayerView.of(play.player),
         puzzle_id=play.puzzle.id,
         finished=state.finished,
         map_scores=state.scores,
-        number=index + 1,
-        field=field,
-        arcs=views.arcs(field, state.physics, shots),
-        ended=ended,
-        score=rules.score(shots),
         placing=placing,
         replay_url=links.replay_url(caller, play.run),
-        calendar=days.calendar(arena),
+        calendar=days.calendar(caller.arena),
+        **values,
         **extra,
     )
+
+
+def range_values(play: Play, moving_on: bool = False) -> dict[str, object]:
+    """Return the map in view. One that has just ended stays until the player moves on."""
+    state = play.state
+    is_staying = state.map_just_ended and (play.finished or not moving_on)
+    index = len(state.scores) - 1 if is_staying else state.map_index
+    field, shots = play.puzzle.content[index], state.shots if is_staying else state.current_shots
+    return {
+        "run": RunView.of(play.run),
+        "number": index + 1,
+        "field": field,
+        "arcs": views.arcs(field, state.physics, shots),
+        "ended": is_staying or play.finished,
+        "score": rules.score(shots),
+    }
 
 
 @blueprint.get("/arena/play")

@@ -6,6 +6,7 @@ from flask import Blueprint
 
 from colosseum.errors import Refusal
 from colosseum.web import context
+from colosseum.web.events import entering
 from colosseum.web.pages import (
     account,
     badge,
@@ -29,6 +30,7 @@ def blueprint() -> Blueprint:
     site.before_request(_refuse_cross_site_posts)
     for module in _SHARED:
         site.register_blueprint(module.blueprint)
+    site.register_blueprint(entering.blueprint)
     for pages in GAME_PAGES.values():
         for each in pages.blueprints:
             site.register_blueprint(each)

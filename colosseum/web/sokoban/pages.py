@@ -1,15 +1,15 @@
 """What Sokoban adds to the site."""
 
 from colosseum.games.sokoban.words import IMAGE_RULES, RULES
-from colosseum.web.game_pages import GamePages, Link
-from colosseum.web.sokoban import play, scenes, views
+from colosseum.web.game_pages import EventPages, GamePages, Link
+from colosseum.web.sokoban import event, play, scenes, views
 from colosseum.web.templating import plural
 from colosseum.web.views import Part
 
 _PLAY = Link("/play", "Sokoban", 10)
 
 PAGES = GamePages(
-    blueprints=[play.blueprint],
+    blueprints=[play.blueprint, event.blueprint],
     template_globals={"sokoban_scenes": scenes},
     sprites_template="sokoban/sprites.html",
     menu=[_PLAY, Link("/practice", "Practice", 150)],
@@ -21,6 +21,7 @@ PAGES = GamePages(
     connect_template="sokoban/connect.html",
     llms_section=Part("sokoban/llms.txt", {"rules": RULES, "image_rule": IMAGE_RULES["image"]}),
     mcp_link=Link("/mcp", "Sokoban"),
+    event=EventPages("sokoban/event_rules.html", event.screen),
     timeline=views.timeline,
     replay_template="sokoban/replay.html",
     replay_values=views.replay_values,

@@ -110,8 +110,8 @@ def act() -> Response:
     try:
         if not given.run and people.visitor(caller) is people.VISITOR:
             return cookies.join_and_repeat(caller)
-        move = _act(caller, given)
-        return _fragment(caller, move.play, "landed", move.status, blocked=move.blocked)
+        made = move(caller, given.run or _find_or_open_run(caller, given), given)
+        return _fragment(caller, made.play, "landed", made.status, blocked=made.blocked)
     except actions.Stale as stale:
         return _fragment(caller, stale.play, "stale")
     except Refusal as refusal:
@@ -120,8 +120,8 @@ def act() -> Response:
         return _fragment(caller, _shown_play(caller, given), "refused", message=refusal.message)
 
 
-def _act(caller: Caller, given: MoveForm) -> ActionResult:
-    run_id = given.run or _find_or_open_run(caller, given)
+def move(caller: Caller, run_id: int, given: MoveForm) -> ActionResult:
+    """Play the form's steps or command in that run."""
     if given.command == rules.UNDO:
         play = plays.get_own(caller, SOKOBAN.name, run_id)
         if play.run.mode != PRACTICE:
@@ -161,17 +161,22 @@ def look() -> Response:
     """Show the run as it stands and, after a tap on a cell, the safe way there."""
     caller, tap = context.person_caller(), Tap.read(request.args)
     play = _shown_play(caller, tap)
+    return _fragment(caller, play, "looked", None, **walk_to(play, tap))
+
+
+def walk_to(play: Play, tap: Tap) -> dict[str, object]:
+    """Return the `route` to the tapped cell, or a `message` that there is none."""
     if tap.x is None or tap.y is None or play.finished:
-        return _fragment(caller, play, "looked")
+        return {}
     level, position = play.puzzle.content.level, play.state.position
     cell = tap.y * level.size + tap.x
     # A block next to the player can be tapped to push it.
-    pushes = (move for move, offset in level.offsets.items() if position.player + offset == cell)
+    pushes = (way for way, offset in level.offsets.items() if position.player + offset == cell)
     moves = next(pushes, None) if cell in position.boxes else safe_path(level, position, cell)
     if not moves:
-        return _fragment(caller, play, "looked", message="There is no safe walk to that cell.")
-    cells = list(accumulate((level.offsets[move] for move in moves), initial=position.player))
-    return _fragment(caller, play, "looked", route={"moves": moves, "cells": cells})
+        return {"message": "There is no safe walk to that cell."}
+    cells = list(accumulate((level.offsets[way] for way in moves), initial=position.player))
+    return {"route": {"moves": moves, "cells": cells}}
 
 
 def _game_page(caller: Caller, play: Play, shown: ShownRun) -> Response:
@@ -187,20 +192,23 @@ def _game_page(caller: Caller, play: Play, shown: ShownRun) -> Response:
 def _fragment(
     caller: Caller, play: Play, outcome: str, status: DayStatus | None = None, **extra: object
 ) -> Response:
+    return update(play, outcome, **_play_values(caller, play, status), **extra)
+
+
+def update(play: Play, outcome: str, /, **values: object) -> Response:
     """Render the parts of the page that change. `outcome` tells its script what came of a move."""
-    response = page("sokoban/update.html", **_play_values(caller, play, status), **extra)
+    response = page("sokoban/update.html", **values)
     response.headers.extend({"X-Outcome": outcome, "X-Puzzle": str(play.puzzle.id)})
     return response
 
 
+def board_values(play: Play) -> dict[str, object]:
+    return {"run": RunView.of(play.run), "board": BoardView.of(play), "turn": play.inputs}
+
+
 def _play_values(caller: Caller, play: Play, status: DayStatus | None = None) -> dict[str, object]:
     """Return what the board, meter and result show. Pass `status` where it is already known."""
-    values = {
-        "run": RunView.of(play.run),
-        "board": BoardView.of(play),
-        "turn": play.inputs,
-        "today": status or attempts.status(caller.arena, play),
-    }
+    values = board_values(play) | {"today": status or attempts.status(caller.arena, play)}
     return values | _result_values(caller, play) if play.finished else values
 
 

@@ -34,7 +34,7 @@ class BoardView(NamedTuple):
     @classmethod
     def of(cls, play: Play) -> "BoardView":
         puzzle, state = play.puzzle, play.state
-        the_map = puzzle.id, puzzle.source, puzzle.content.tier, puzzle.content.level
+        the_map = puzzle.id, play.source, puzzle.content.tier, puzzle.content.level
         budget = rules.step_budget(state.optimal)
         return cls(*the_map, state.position, state.optimal, budget, state.retraced)
 
