@@ -24,6 +24,7 @@ from tests.pages.test_secrecy import ends, everything  # noqa: F401 (`ends` is a
 from tests.support.artillery import physics_of
 from tests.support.cli import colosseum
 from tests.support.client import DAY
+from tests.support.entering import visit_event_screens
 from tests.support.person import Person
 
 HOLDERS = (
@@ -101,6 +102,7 @@ def visit_what_needs_setting_up(arena):
     arena.get("/evaluate")
     assert arena.http.post("/evaluate", data={"name": "Newcomer"}).is_success
     assert arena.get("/leaderboard?mode=eval").is_success
+    visit_event_screens(arena)
 
 
 def test_no_page_or_fragment_is_handed_a_secret(arena, nova, ends, rendered):  # noqa: F811
