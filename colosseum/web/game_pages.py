@@ -42,6 +42,7 @@ class GamePages:
 
     blueprints: Sequence[Blueprint] = ()
     template_globals: Mapping[str, object] = field(default_factory=dict)
+    stylesheets: Sequence[str] = ()  # Names under static/.
     sprites_template: str | None = None  # SVG symbols, placed once on a page that draws the game.
 
     # Links

@@ -20,6 +20,7 @@ from colosseum.web.views import Part
 from colosseum.wire.links import profile_path
 
 _YEAR = 365 * 86400
+_STYLESHEETS = ("css/site.css", "css/games.css")
 
 
 def install(app: Flask) -> None:
@@ -44,6 +45,7 @@ def configure(environment: Environment) -> None:
         charts=charts,
         countries=names.countries,
         render_part=_render_part,
+        stylesheets=[*_STYLESHEETS, *(s for p in GAME_PAGES.values() for s in p.stylesheets)],
     )
     for pages in GAME_PAGES.values():
         environment.globals.update(pages.template_globals)

@@ -9,6 +9,7 @@ from colosseum.wire.artillery.replies import RULES
 _PLAY = Link("/arena/daily", "Daily Shot", 20)
 
 PAGES = GamePages(
+    stylesheets=["css/artillery.css"],
     blueprints=[play.blueprint, benchmark.blueprint, event.blueprint],
     menu=[_PLAY, Link("/arena", "Benchmark", 250)],
     footer=[Link("/contact", "Submit a result")],

@@ -9,6 +9,7 @@ from colosseum.web.views import Part
 _PLAY = Link("/play", "Sokoban", 10)
 
 PAGES = GamePages(
+    stylesheets=["css/sokoban.css"],
     blueprints=[play.blueprint, event.blueprint],
     template_globals={"sokoban_scenes": scenes},
     sprites_template="sokoban/sprites.html",
