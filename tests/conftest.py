@@ -1,4 +1,5 @@
 import shutil
+import signal
 import subprocess
 
 import pytest
@@ -12,6 +13,8 @@ from tests.support.server import Server
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
 settings.load_profile("seeded")
+# A shell's background jobs ignore Ctrl-C, and the commands that tests interrupt would inherit that.
+signal.signal(signal.SIGINT, signal.default_int_handler)
 
 
 @pytest.fixture(scope="session")

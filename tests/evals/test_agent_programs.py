@@ -81,7 +81,7 @@ def test_a_daily_client_is_evaluated_and_compared_unchanged(play, folder, capfd)
     settings = {"COLOSSEUM_PUBLIC_URL": "https://arena.example.com"}
     result = play(example("python_agent.py"), "--maps=2", "--label=a-star", env=settings)
     assert (result["score"], result["endings"]) == (100, {"solved": 6})
-    assert "Rank None: http://127.0.0.1:" in output_of(folder)
+    assert "solved in 3 steps, ratio 1.00" in output_of(folder)
     assert "/api/state" not in capfd.readouterr().err
     colosseum(folder, "eval", "--bot=random", "--maps=2")
     assert "a-star" in colosseum(folder, "compare", "a-star", "random").stdout
