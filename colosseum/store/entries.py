@@ -40,6 +40,11 @@ def of_owner(sql: Connection, owner_id: int) -> list[tuple[Entry, Evaluation]]:
     return _OF_OWNER.all(sql, owner_id=owner_id)
 
 
+def of_suites(sql: Connection, owner_id: int) -> list[tuple[Entry, Evaluation]]:
+    """Return all that a player has taken outside events, oldest first."""
+    return [pair for pair in of_owner(sql, owner_id) if pair[0].event_id is None]
+
+
 _OF_RUN = Query(
     select(Episode.position, Evaluation.id, Entry)
     .select_from(Evaluation)

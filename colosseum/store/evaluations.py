@@ -1,5 +1,6 @@
 """Evaluations, their episodes and transcripts. An episode is one run of one puzzle."""
 
+import json
 from collections.abc import Iterable
 from functools import cache
 from sqlite3 import Connection
@@ -71,12 +72,29 @@ def update(sql: Connection, evaluation: Evaluation, **values: Any) -> Evaluation
     return evaluation._replace(**values)
 
 
+# One statement for all: with one each, a thread that holds the write lock would queue for the
+# interpreter's again and again.
+_LISTED = func.json_each(bindparam("tasks")).table_valued(sa.column("key", sa.Integer), "value")
+_ADD_EPISODES = Query(
+    sa.insert(Episode).from_select(
+        ["evaluation_id", "position", *Task._fields, *Usage._fields],
+        select(
+            bindparam("evaluation_id"),
+            _LISTED.c.key + bindparam("first"),
+            *(func.json_extract(_LISTED.c.value, f"$[{n}]") for n in range(len(Task._fields))),
+            *map(sa.literal, Usage()),
+        ),
+        include_defaults=False,
+    )
+)
+
+
 def add_episodes(
     sql: Connection, evaluation_id: int, tasks: Iterable[Task], first: int = 0
 ) -> None:
     """Store an unplayed episode for each task, from position `first` on."""
-    for position, task in enumerate(tasks, first):
-        rows.insert(sql, Episode, evaluation_id=evaluation_id, position=position, **task._asdict())
+    listed = json.dumps(list(tasks), ensure_ascii=False)
+    _ADD_EPISODES.run(sql, evaluation_id=evaluation_id, first=first, tasks=listed)
 
 
 _OF_EVALUATION = Episode.evaluation_id == bindparam("evaluation_id")

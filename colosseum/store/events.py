@@ -7,7 +7,7 @@ from sqlalchemy import bindparam, func, select
 
 from colosseum.store import rows
 from colosseum.store.models import Entrant as Entrant
-from colosseum.store.models import Entry, Evaluation, Invite, Player
+from colosseum.store.models import Entry, Episode, Evaluation, Invite, Player
 from colosseum.store.models import Event as Event
 from colosseum.store.query import Query
 
@@ -24,6 +24,11 @@ _BOARD = Query(
     .outerjoin(Invite, Invite.code_hash == Entrant.code_hash)
     .where(Entry.id.in_(_LATEST), Player.status == "active")
     .order_by(Entry.score.desc(), Entry.seconds, Entry.id)
+)
+_SCORES = Query(
+    select(Episode.evaluation_id, Episode.score, Episode.run_id)
+    .where(Episode.evaluation_id.in_(_LATEST))
+    .order_by(Episode.evaluation_id, Episode.position)
 )
 
 
@@ -63,9 +68,21 @@ def board(sql: Connection, event_id: int) -> list[tuple[Entry, Player, str | Non
     return _BOARD.all(sql, event_id=event_id)
 
 
+def scores(sql: Connection, event_id: int) -> list[tuple[int, float | None, int | None]]:
+    """Return the entry id, score and run id of each episode of the latest entries, in order."""
+    return _SCORES.all(sql, event_id=event_id)
+
+
 def entrant(sql: Connection, event_id: int, **equal: Any) -> Entrant | None:
     """Return the event's entrant with that `player_id` or `code_hash`, or None."""
     return rows.find(sql, Entrant, event_id=event_id, **equal)
+
+
+def takes_code(sql: Connection, event_id: int, code_hash: bytes) -> bool:
+    """Return whether the invite is good for this event, and no entrant came in by it."""
+    invite = rows.find(sql, Invite, code_hash=code_hash)
+    is_good = invite is not None and invite.event_id in (None, event_id)
+    return is_good and entrant(sql, event_id, code_hash=code_hash) is None
 
 
 def put_entrant(sql: Connection, entrant: Entrant) -> None:

@@ -71,7 +71,7 @@ def read(sql: Connection, game: str, suite: str) -> SuiteBoard:
 def rows_of(arena: Arena, player: Player) -> dict[tuple[str, str], Json]:
     """Return the player's row on each board that has one, by game and suite."""
     with arena.database.read() as sql:
-        taken = sorted({(entry.game, entry.suite) for entry, _ in entries.of_owner(sql, player.id)})
+        taken = sorted({(e.game, e.suite) for e, _ in entries.of_suites(sql, player.id)})
     return {suite: row for suite in taken if (row := of_suite(arena, *suite).row_of(player))}
 
 

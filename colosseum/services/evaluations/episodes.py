@@ -83,21 +83,32 @@ def pending(arena: Arena, evaluation: Evaluation) -> list[Episode]:
         return [each for each in evaluations.episodes(sql, evaluation.id) if each.score is None]
 
 
-def open_run(arena: Arena, evaluation: Evaluation, episode: Episode) -> Play:
-    """Return the episode's one run, which is stored the first time."""
+def open_run(
+    arena: Arena, evaluation: Evaluation, episode: Episode, make_current: bool = False
+) -> Play:
+    """Return the episode's one run, which is stored the first time.
+
+    With `make_current`, moves that name no run go to it from now on, unless it has ended.
+    """
     plan = plan_of(evaluation)
     puzzle = suites.puzzle_of(arena, rules_of(plan.game, evaluation.rules_version), episode.task)
-    with arena.database.write() as sql:
+
+    def find_or_store(sql: Connection) -> Play:
         player = players.get(sql, evaluation.player_id)
         stored = evaluations.episode(sql, evaluation.id, position=episode.position) or episode
         if run := runs.get(sql, stored.run_id):
-            return plays.load(arena, player, run)
-        if stored.score is not None:
+            play = plays.load(arena, player, run)
+        elif stored.score is not None:
             raise plays.no_active_run("That map has been given up.")
-        columns = {"mode": EVALUATION, "view": plan.view, "attempt": episode.epoch}
-        play = plays.create(arena, sql, player, puzzle, episode.seed, **columns)
-        evaluations.update_episode(sql, evaluation.id, episode.position, run_id=play.run.id)
-    return play
+        else:
+            columns = {"mode": EVALUATION, "view": plan.view, "attempt": episode.epoch}
+            play = plays.create(arena, sql, player, puzzle, episode.seed, **columns)
+            evaluations.update_episode(sql, evaluation.id, episode.position, run_id=play.run.id)
+        if make_current and not play.finished:
+            players.update(sql, player.id, run_id=play.run.id)
+        return play
+
+    return arena.group_commit.run(find_or_store)
 
 
 def score(

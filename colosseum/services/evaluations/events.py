@@ -12,6 +12,7 @@ from colosseum.services.evaluations import boards, referee, results
 from colosseum.services.evaluations.results import INTERVAL, Results
 from colosseum.store import entries, evaluations, events, invites
 from colosseum.store.entries import Entry
+from colosseum.store.evaluations import Evaluation
 from colosseum.store.events import Entrant, Event
 from colosseum.store.players import Player
 from colosseum.text import slug
@@ -34,6 +35,12 @@ def find(arena: Arena, name: str) -> Event:
     return event
 
 
+def current(arena: Arena) -> list[Event]:
+    """Return the events that are open or upcoming, in the order of their starts."""
+    with arena.database.read() as sql:
+        return [event for event in events.unsettled(sql) if status_of(arena, event) != "ended"]
+
+
 def status_of(arena: Arena, event: Event) -> str:
     now = arena.clock()
     if event.settled or now >= event.ends_at:
@@ -51,15 +58,15 @@ def template_of(arena: Arena, event: Event) -> Results:
 
 def enter(caller: Caller, name: str, invite: str | None, label: str | None = None) -> Results:
     """Start the caller's next entry, which replaces any earlier one on the board; or refuse."""
-    arena, event = caller.arena, find(caller.arena, name)
-    template = template_of(arena, event)
-    plan, tasks = (
-        template.plan.model_copy(update={"label": label}),
-        [e.task for e in template.episodes],
-    )
-    with arena.database.write() as sql:
+    arena, found = caller.arena, find(caller.arena, name)
+    template = template_of(arena, found)
+    plan, unplayed = template.plan.model_copy(update={"label": label}), template.entry_figures()
+    tasks = [episode.task for episode in template.episodes]
+
+    def start(sql: Connection) -> Evaluation:
+        """Refuses only before its first change, as it shares its commit with others."""
         player = keys.authenticate(sql, caller)
-        event = events.find(sql, id=event.id) or event  # Its end may just have been moved.
+        event = events.find(sql, id=found.id) or found  # Its end may just have been moved.
         _require_open(arena, event)
         entrant = events.entrant(sql, event.id, player_id=player.id) or _admit(
             sql, event, player, invite
@@ -69,8 +76,10 @@ def enter(caller: Caller, name: str, invite: str | None, label: str | None = Non
             raise _none_left(arena, sql, event, earlier[-1])
         for entry in earlier:
             referee.finish(arena, entry.id)
-        evaluation = referee.enter(arena, sql, player, plan, tasks, len(earlier) + 1, event)
-    return results.of(arena, evaluation)
+        # With figures, it is on the board from the start.
+        return referee.enter(arena, sql, player, plan, tasks, len(earlier) + 1, event, **unplayed)
+
+    return results.of(arena, arena.group_commit.run(start))
 
 
 def own_entries(sql: Connection, event: Event, player: Player) -> list[Entry]:
@@ -129,9 +138,12 @@ def _admit(sql: Connection, event: Event, player: Player, invite: str | None) ->
     """Make the player an entrant, by an invite that no other entrant has used if they hold one."""
     if player.name is None:
         raise Refusal("invalid_name", "Choose a name before you enter.")
-    if invite and (code_hash := keys.invite_digest(invite)) not in _codes(sql, event, player):
-        invites.use(sql, code_hash, player.id)
-    free = (c for c in _codes(sql, event, player) if not events.entrant(sql, event.id, code_hash=c))
+    held = [each.code_hash for each in invites.held_by(sql, player.id)]
+    sent = keys.invite_digest(invite)
+    is_new = invite and sent not in held and events.takes_code(sql, event.id, sent)
+    if is_new and invites.use(sql, sent, player.id):
+        held.insert(0, sent)
+    free = (code for code in held if events.takes_code(sql, event.id, code))
     entrant = Entrant(event.id, player.id, next(free, None))
     if event.invite_only and entrant.code_hash is None:
         cause = (
@@ -142,11 +154,6 @@ def _admit(sql: Connection, event: Event, player: Player, invite: str | None) ->
         raise Refusal("invalid_invite", f"{cause} Ask its organiser for an invite code.", 403)
     events.put_entrant(sql, entrant)
     return entrant
-
-
-def _codes(sql: Connection, event: Event, player: Player) -> list[bytes]:
-    held = invites.held_by(sql, player.id)
-    return [each.code_hash for each in held if each.event_id in (None, event.id)]
 
 
 def _none_left(arena: Arena, sql: Connection, event: Event, last: Entry) -> Refusal:

@@ -53,7 +53,7 @@ def start(caller: Caller, plan: Plan) -> Results:
     with arena.database.write() as sql:
         owner = keys.authenticate(sql, caller)
         limits.spend(caller, limits.EVALUATIONS)
-        taken = [pair for pair in entries.of_owner(sql, owner.id) if pair[0].event_id is None]
+        taken = entries.of_suites(sql, owner.id)
         earlier = [e for e, _ in taken if (e.game, e.suite) == (plan.game, plan.suite)]
         for entry in earlier:
             finish(arena, entry.id)
@@ -73,18 +73,20 @@ def enter(
     tasks: Sequence[Task],
     attempt: int,
     event: Event | None = None,
+    **figures: float,
 ) -> Evaluation:
     """Store a hosted evaluation and its entry."""
     evaluation = episodes.create(arena, plan, tasks, origin="hosted", prompt_version=0)
     key_hash = keys.digest(key_of(arena, evaluation))
     players.update(sql, evaluation.player_id, key_hash=key_hash, status=owner.status)
     columns: Json = {"game": plan.game, "suite": plan.suite, "attempt": attempt, "maps": len(tasks)}
-    if event:  # It is on the event's board from the start.
+    if event:
         columns |= {"event_id": event.id, "closes_at": event.ends_at}
-        columns |= results.of(arena, evaluation).entry_figures()
     now = days.calendar(arena).time_to_record(arena.clock())
     expires_at = expiry(now, event.ends_at if event else None)
-    entries.add(sql, id=evaluation.id, owner_id=owner.id, expires_at=expires_at, **columns)
+    entries.add(
+        sql, id=evaluation.id, owner_id=owner.id, expires_at=expires_at, **columns, **figures
+    )
     return evaluations.update(sql, evaluation, name=plan.label or "")
 
 
@@ -121,7 +123,7 @@ def open_map(caller: Caller, player: Player, mode: Mode, number: int | None) -> 
         raise Refusal("event_not_open", "By the arena's clock, the event has ended.", 403)
     if is_over:
         raise _over(caller, finish(arena, evaluation.id))
-    return _open_next(caller, evaluation, number)
+    return _open_next(caller, evaluation, entry, number)
 
 
 def progress(sql: Connection, play: Play) -> Progress | None:
@@ -251,7 +253,7 @@ def _require_mode(plan: Plan, mode: Mode) -> None:
         raise keys.only_its_maps()
 
 
-def _open_next(caller: Caller, evaluation: Evaluation, number: int | None) -> Play:
+def _open_next(caller: Caller, evaluation: Evaluation, entry: Entry, number: int | None) -> Play:
     arena = caller.arena
     report = results.of(arena, evaluation)
     left = [each for each in report.episodes if each.score is None]
@@ -260,11 +262,9 @@ def _open_next(caller: Caller, evaluation: Evaluation, number: int | None) -> Pl
     if not left:
         raise _over(caller, report)
     episode = report.episodes[number - 1] if number else left[0]
-    play = episodes.open_run(arena, evaluation, episode)
-    if not play.finished:
-        with arena.database.write() as sql:
-            players.update(sql, evaluation.player_id, run_id=play.run.id)
-    if later := [each for each in left if each.position > episode.position and not each.run_id]:
+    play = episodes.open_run(arena, evaluation, episode, make_current=True)
+    later = [each for each in left if each.position > episode.position and not each.run_id]
+    if later and not entry.event_id:  # An event's maps are made before its start.
         _make_ahead(arena, evaluation, later[0])
     return play
 

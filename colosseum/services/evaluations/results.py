@@ -17,8 +17,9 @@ from colosseum.services.evaluations.plan import Plan
 from colosseum.services.evaluations.statistics import Estimate
 from colosseum.services.runs import plays
 from colosseum.services.runs.plays import Play
-from colosseum.store import entries, evaluations, players, runs
+from colosseum.store import entries, evaluations, events, players, runs
 from colosseum.store.evaluations import Episode, Evaluation, Usage
+from colosseum.store.events import Event
 from colosseum.store.players import Player
 
 INTERVAL = ("score", "ci_low", "ci_high", "perfect_share", "perfect_low", "perfect_high")
@@ -59,6 +60,13 @@ class Results:
         with self.arena.database.read() as sql:
             entry = entries.get(sql, self.evaluation.id)
             return players.get(sql, entry.owner_id) if entry else None
+
+    @cached_property
+    def event(self) -> Event | None:
+        """The event that it is an entry of, if any."""
+        with self.arena.database.read() as sql:
+            entry = entries.get(sql, self.evaluation.id)
+            return events.find(sql, id=entry.event_id) if entry and entry.event_id else None
 
     @property
     def is_sealed(self) -> bool:

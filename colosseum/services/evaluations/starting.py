@@ -16,7 +16,7 @@ def start_once(caller: Caller, plan: Plan) -> tuple[Results, bool]:
     arena = caller.arena
     referee.finish_overdue(arena)
     with arena.database.write() as sql:
-        for entry, evaluation in entries.of_owner(sql, keys.authenticate(sql, caller).id):
+        for entry, evaluation in entries.of_suites(sql, keys.authenticate(sql, caller).id):
             if entry.finished_at is None and (entry.game, entry.suite) == (plan.game, plan.suite):
                 return results.of(arena, evaluation), False
         return referee.start(caller, plan), True

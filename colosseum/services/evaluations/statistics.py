@@ -3,7 +3,7 @@
 import math
 from collections import defaultdict
 from collections.abc import Iterable
-from statistics import fmean, variance
+from statistics import fmean
 from typing import NamedTuple
 
 _Z = 1.959964
@@ -31,12 +31,18 @@ def estimate(samples: Iterable[tuple[int, float]], unseen_size: float) -> Estima
     for stratum, value in samples:
         strata[stratum].append(value)
     groups, size = list(strata.values()), sum(map(len, strata.values()))
-    spreads = (variance(g) / len(g) if len(g) > 1 else unseen_size**2 / 4 for g in groups)
+    spreads = (_variance(g) / len(g) if len(g) > 1 else unseen_size**2 / 4 for g in groups)
     error = math.sqrt(sum(spreads)) / len(groups)
     quantile = _student(max(1, size - len(groups)))
     unseen = quantile * unseen_size * fmean(1 / len(group) for group in groups) / len(groups)
     margin = quantile * math.hypot(error, unseen)
     return Estimate(fmean(map(fmean, groups)), margin, error, size)
+
+
+def _variance(sample: list[float]) -> float:
+    """Return the sample's variance. The standard library's, in exact fractions, is far slower."""
+    mean = fmean(sample)
+    return math.fsum((value - mean) ** 2 for value in sample) / (len(sample) - 1)
 
 
 def _student(degrees: int) -> float:
