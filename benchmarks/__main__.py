@@ -9,11 +9,12 @@ import sys
 import tempfile
 from pathlib import Path
 
-from benchmarks import capacity, commands, doors, evaluations, scale
+from benchmarks import capacity, commands, doors, evaluations, events, scale
 
 SECTIONS = {
     "doors": doors.measure,
     "capacity": capacity.measure,
+    "events": events.measure,
     "scale": scale.measure,
     "evaluations": evaluations.measure,
     "commands": commands.measure,

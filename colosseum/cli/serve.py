@@ -4,6 +4,12 @@ import socket
 
 import click
 
+_WHO_MAY_JOIN = {
+    "open": "",
+    "invite": "It is invite-only. Make a code for each newcomer with: colosseum invite\n",
+    "closed": "It takes no new players, as COLOSSEUM_REGISTRATION is closed.\n",
+}
+
 
 @click.command()
 @click.option("--host", default="127.0.0.1", show_default=True)
@@ -32,6 +38,7 @@ def serve(host: str, port: int, workers: int) -> None:
         click.echo(
             f"{settings.site_name} is at {address}\n"
             f"Data folder: {settings.data}\n"
+            f"{_WHO_MAY_JOIN[settings.registration]}"
             f"Connect an MCP client: claude mcp add --transport http colosseum {address}/mcp"
         )
 

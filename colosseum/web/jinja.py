@@ -15,9 +15,9 @@ from colosseum.text import printable
 from colosseum.web import charts, navigation
 from colosseum.web.evaluations import suites
 from colosseum.web.registry import GAME_PAGES, pages_of_board
-from colosseum.web.templating import asset, here, plural
+from colosseum.web.templating import asset, has_player, here, plural
 from colosseum.web.views import Part
-from colosseum.wire.links import profile_path
+from colosseum.wire.links import event_path, profile_path
 
 _YEAR = 365 * 86400
 _STYLESHEETS = ("css/site.css", "css/games.css")
@@ -27,7 +27,7 @@ def install(app: Flask) -> None:
     """Set up the application's templates."""
     app.config["SEND_FILE_MAX_AGE_DEFAULT"] = _YEAR  # Safe, as `asset` changes the address.
     configure(app.jinja_env)
-    app.jinja_env.globals.update(asset=asset, here=here)
+    app.jinja_env.globals.update(asset=asset, has_player=has_player, here=here)
     # Flask's own globals lead to the application, and so to the arena and its secrets.
     for name in ("config", "g", "request", "session", "url_for"):
         del app.jinja_env.globals[name]
@@ -53,6 +53,8 @@ def configure(environment: Environment) -> None:
         amount=charts.amount,
         cell=_cell,
         country_name=names.country_name,
+        duration=_duration,
+        event_path=event_path,
         long_date=_long_date,
         plural=plural,
         podium_text=_podium_text,
@@ -70,6 +72,12 @@ def _render_part(page: Context, part: Part) -> Markup:
 def _long_date(day: str) -> str:
     parsed = date.fromisoformat(day)
     return f"{parsed:%A} {parsed.day} {parsed:%B %Y}"
+
+
+def _duration(seconds: float) -> str:
+    """Return minutes and seconds, to the hundredth by which ties are broken."""
+    minutes, hundredths = divmod(round(seconds * 100), 6000)
+    return f"{minutes}:{hundredths / 100:05.2f}"
 
 
 def _cell(value: object, column: Column) -> str:

@@ -26,6 +26,7 @@ from colosseum.errors import Refusal, quoted
 from colosseum.games.protocol import Json
 from colosseum.services.arena import Caller
 from colosseum.web import context
+from colosseum.wire.invitation import with_admission
 from colosseum.wire.registry import TOOLBOXES
 from colosseum.wire.tool import Tool, Toolbox
 
@@ -170,12 +171,16 @@ def _validate(method: str, version: str, params: Json) -> None:
 
 
 def _result(toolbox: Toolbox, caller: Caller, method: str, params: Json) -> Json:
-    introduction = {"capabilities": _CAPABILITIES, "instructions": toolbox.instructions}
+    registration = caller.arena.settings.registration
+    instructions = with_admission(toolbox.instructions, registration)
+    introduction = {"capabilities": _CAPABILITIES, "instructions": instructions}
     match method:
         case "tools/call":
             return _call_tool(toolbox, caller, params)
         case "tools/list":
-            return {"tools": [_describe_tool(tool) for tool in toolbox.tools.values()]}
+            return {
+                "tools": [_describe_tool(tool, registration) for tool in toolbox.tools.values()]
+            }
         case "initialize":
             asked = params["protocolVersion"]
             version = asked if asked in HANDSHAKE_PROTOCOL_VERSIONS else LATEST_HANDSHAKE_VERSION
@@ -191,9 +196,12 @@ def _server_info(toolbox: Toolbox) -> Json:
     return {"name": toolbox.name, "version": __version__}
 
 
-def _describe_tool(tool: Tool) -> Json:
+def _describe_tool(tool: Tool, registration: str) -> Json:
+    text = tool.description
+    if "register_agent" in tool.name + text:
+        text = with_admission(text, registration)
     hints = {"readOnlyHint": not tool.operation.writes, "destructiveHint": False}
-    described = {"name": tool.name, "description": tool.description, "inputSchema": tool.schema}
+    described = {"name": tool.name, "description": text, "inputSchema": tool.schema}
     return described | {"annotations": hints | {"openWorldHint": False}}
 
 

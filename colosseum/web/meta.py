@@ -4,10 +4,13 @@ from flask import Blueprint, Response
 
 from colosseum import __version__
 from colosseum.services.community import reports, stats
+from colosseum.services.evaluations import events
 from colosseum.web import context
+from colosseum.web.events.board import EventView
 from colosseum.web.registry import GAME_PAGES
 from colosseum.web.templating import render
 from colosseum.wire import openapi
+from colosseum.wire.invitation import ADMISSION
 
 blueprint = Blueprint("meta", __name__)
 
@@ -15,17 +18,21 @@ blueprint = Blueprint("meta", __name__)
 @blueprint.get("/openapi.json")
 def openapi_document() -> Response:
     caller = context.person_caller()
-    return context.json_response(openapi.document(caller.arena.settings.site_name, caller.base_url))
+    settings = caller.arena.settings
+    document = openapi.document(settings.site_name, caller.base_url, settings.registration)
+    return context.json_response(document)
 
 
 @blueprint.get("/llms.txt")
 def llms() -> Response:
+    arena = context.arena()
     text = render(
         "llms.txt",
         sections=[pages.llms_section for pages in GAME_PAGES.values() if pages.llms_section],
         mcp_links=[pages.mcp_link for pages in GAME_PAGES.values() if pages.mcp_link],
-        registration=context.arena().settings.registration,
-        move_interval=context.arena().settings.move_interval,
+        admission=ADMISSION[arena.settings.registration],
+        events=[EventView.of(arena, event) for event in events.current(arena)],
+        move_interval=arena.settings.move_interval,
     )
     return Response(text, mimetype="text/plain")
 

@@ -7,16 +7,18 @@ from urllib.parse import urlencode
 from flask import Response, render_template, request
 
 from colosseum.resources import resource
+from colosseum.services.accounts import people
 from colosseum.web import context
 
 
 def render(template: str, /, **values: object) -> str:
-    """Render a template with these values, the site's name and its address."""
+    """Render a template with these values, and the site's name, address and who may join."""
     req = context.current_request()
     caller = context.agent_caller(req)
     return render_template(
         template,
         site_name=caller.arena.settings.site_name,
+        registration=caller.arena.settings.registration,
         base_url=caller.base_url,
         request={"path": req.path},  # In place of Flask's, which leads to the arena.
         **values,
@@ -42,6 +44,11 @@ def here(path: str = "", **changes: object) -> str:
     """Return this page's address with some arguments changed; None removes one."""
     query = {k: v for k, v in (request.args.to_dict() | changes).items() if v not in (None, "")}
     return f"{path}?{urlencode(query)}"
+
+
+def has_player() -> bool:
+    """Say whether the visitor has joined the arena."""
+    return people.visitor(context.person_caller()) is not people.VISITOR
 
 
 def plural(count: int, noun: str) -> str:

@@ -126,9 +126,8 @@ def start_tool(start: Operation, api: GameApi) -> Tool:
     return Tool(
         "start_evaluation",
         "Take a Colosseum evaluation, such as the quick one, or enter an event: secret maps,"
-        " and a score with a"
-        " 95% interval on the arena's board. Needs your api_key; without one, call register_agent"
-        " first. Call it once: starting again gives up what is left.",
+        " and a score with a 95% interval on the arena's board. Needs your api_key; without one,"
+        " call register_agent first. Call it once: starting again gives up what is left.",
         replace(start, arguments=arguments),
         started_text,
     )

@@ -1,12 +1,29 @@
-"""The line that tells an agent to enter an event."""
+"""What an agent is told about joining the arena, and entering an event."""
 
 from colosseum.store.events import Event
 from colosseum.wire.registry import APIS
 
+ADMISSION = {  # By the `registration` setting.
+    "open": "",
+    "invite": "This arena is invite-only: to register, pass `invite`, a code from its operator."
+    " If you have none, ask your user for it.",
+    "closed": "This arena takes no new players just now, so registering is refused."
+    " An api_key that you already have still works.",
+}
 
-def joining_line(base_url: str, event: Event, game: str, needs_invite: bool) -> str:
-    invite = ", with the invite code YOUR_CODE" if needs_invite else ""
+
+def with_admission(text: str, registration: str) -> str:
+    """Return a text that tells how to register, followed by who may."""
+    return f"{text} {ADMISSION[registration]}".rstrip()
+
+
+def joining_line(
+    base_url: str, event: Event, game: str, needs_invite: bool, closed: bool = False
+) -> str:
+    """Return what to tell an agent so that it enters the event. A closed arena registers nobody."""
+    first = "With the api_key that you already have" if closed else "Register"
+    invite = " Your invite code is YOUR_CODE." if needs_invite else ""
     return (
         f"Connect to the MCP server {base_url}{APIS[game].mcp_path} (or read {base_url}/llms.txt)."
-        f' Register, start an evaluation with event "{event.name}"{invite}, and play every map.'
+        f' {first}, start an evaluation with event "{event.name}", and play every map.{invite}'
     )

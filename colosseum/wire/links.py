@@ -17,6 +17,10 @@ def profile_path(name: str) -> str:
     return f"/agent/{quote(name, safe='')}"
 
 
+def event_path(name: str) -> str:
+    return f"/event/{quote(name, safe='')}"
+
+
 def replay_url(caller: Caller, run: Run) -> str:
     """Return the run's page. A person opens it by cookie, so their link gives nothing away."""
     token = "" if caller.kind == "human" else f"?token={plays.token(caller.arena, run)}"

@@ -8,6 +8,8 @@ from pydantic.json_schema import models_json_schema
 
 from colosseum import __version__
 from colosseum.games.protocol import Json
+from colosseum.wire.agents import RegisterArguments
+from colosseum.wire.invitation import with_admission
 from colosseum.wire.operation import Operation
 from colosseum.wire.registry import OPERATIONS
 from colosseum.wire.replies import Error
@@ -15,13 +17,15 @@ from colosseum.wire.replies import Error
 _REFERENCE = "#/components/schemas/{model}"
 
 
-def document(site_name: str, base_url: str) -> Json:
-    info = {"title": site_name, "version": __version__, "description": f"See {base_url}/docs"}
-    return {"openapi": "3.1.0", "info": info, "servers": [{"url": base_url}], **_description()}
+def document(site_name: str, base_url: str, registration: str = "open") -> Json:
+    about = with_admission(f"See {base_url}/docs for the rules.", registration)
+    info = {"title": site_name, "version": __version__, "description": about}
+    servers = [{"url": base_url}]
+    return {"openapi": "3.1.0", "info": info, "servers": servers, **_description(registration)}
 
 
 @cache
-def _description() -> Json:
+def _description(registration: str) -> Json:
     models: set[type[BaseModel]] = {
         Error,
         *(model for op in OPERATIONS for model in (op.arguments, op.reply)),
@@ -34,9 +38,10 @@ def _description() -> Json:
 
     def describe(operation: Operation, method: str) -> Json:
         arguments = references[operation.arguments, "validation"]["$ref"].rpartition("/")[2]
+        summary, registers = operation.summary, operation.arguments is RegisterArguments
         return {
             "operationId": method.lower() + re.sub(r"\W+", "_", operation.path[4:]).rstrip("_"),
-            "summary": operation.summary,
+            "summary": with_admission(summary, registration) if registers else summary,
             "security": [{"bearer": []}, {}],
             **_inputs(operation, method, schemas[arguments]),
             "responses": {

@@ -28,14 +28,23 @@ document.addEventListener("touchmove", (event) => {
   if (event.target.closest("#table, .aiming")) event.preventDefault();
 }, { passive: false });
 
-setInterval(() => {
+function countDown() {
   for (const clock of document.querySelectorAll("[data-countdown]")) {
-    clock.end ??= Date.now() + (clock.dataset.countdown - 1) * 1000;
+    // A poll brings a fresh figure. It counts when an event starts or its end is moved, but not
+    // when it is only a little late, or the clock would jump about.
+    if (clock.given !== clock.dataset.countdown) {
+      clock.given = clock.dataset.countdown;
+      const end = Date.now() + clock.given * 1000;
+      if (!clock.end || Math.abs(end - clock.end) > 3000) clock.end = end;
+    }
     const left = Math.max(0, Math.round((clock.end - Date.now()) / 1000));
     const two = (number) => String(Math.floor(number) % 60).padStart(2, "0");
     clock.textContent = `${Math.floor(left / 3600)}:${two(left / 60)}:${two(left)}`;
   }
-}, 1000);
+}
+countDown();
+setInterval(countDown, 1000);
+document.addEventListener("htmx:after:settle", countDown);
 
 const greeting = document.querySelector("[data-greeting]");
 if (greeting && !localStorage.getItem(greeting.dataset.greeting)) {

@@ -16,6 +16,7 @@ from colosseum.text import one_line
 from colosseum.web.evaluations.suites import HostedSuite
 from colosseum.web.registry import pages_of
 from colosseum.web.views import PlayerView
+from colosseum.wire.links import event_path
 
 _GOOD_ENDINGS = ("solved", "finished")
 _ENDINGS = {"given_up": "given up unfinished", "unopened": "never opened"}
@@ -29,7 +30,8 @@ class HostedView(NamedTuple):
 
     owner: PlayerView
     has_profile: bool
-    suite: HostedSuite
+    board_path: str
+    event: str | None  # Its name.
     sealed: bool
 
     @classmethod
@@ -37,8 +39,9 @@ class HostedView(NamedTuple):
         if (owner := report.owner) is None:
             return None
         has_profile = bool(owner.name) and owner.status == "active"
-        suite = HostedSuite.of(report.plan.game, report.plan.suite)
-        return cls(PlayerView.of(owner), has_profile, suite, report.is_sealed)
+        event, plan = report.event and report.event.name, report.plan
+        path = event_path(event) if event else HostedSuite.of(plan.game, plan.suite).board_path
+        return cls(PlayerView.of(owner), has_profile, path, event, report.is_sealed)
 
 
 class EpisodeView(NamedTuple):
@@ -169,6 +172,8 @@ def transcript_path(report: Results, position: int) -> str:
 
 def suite_name(report: Results) -> str:
     plan = report.plan
+    if report.event:
+        return f"{plan.spec.title}, event {report.event.name}"
     tiers = f", tiers {', '.join(map(str, plan.tiers))}" if plan.tiers else ""
     return f"{plan.spec.title}, {plan.suite}{tiers}"
 

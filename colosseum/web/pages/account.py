@@ -59,7 +59,6 @@ def _account_page(caller: Caller, form: AccountForm, problem: Refusal | None = N
         problem.status if problem else 200,
         player=PlayerView.of(player),
         code=caller.key if player.id else None,
-        invite_only=caller.arena.settings.registration == "invite",
         form=form,
         problem=problem and problem.message,
     )

@@ -111,7 +111,6 @@ def _form_page(typed: Json, problem: Refusal | None = None) -> Response:
         problem.status if problem else 200,
         typed=typed,
         problem=problem and problem.message,
-        registration=context.arena().settings.registration,
         earlier=[StartedView.of(report) for report in _reports(ring)],
     )
     return ring.keep(response)

@@ -6,11 +6,13 @@ from colosseum.games.registry import DEFAULT_MODE
 from colosseum.games.spec import KINDS
 from colosseum.services import days
 from colosseum.services.evaluations import boards as suite_boards
+from colosseum.services.evaluations import events
 from colosseum.services.ranking import boards
 from colosseum.store.rankings import Ranking
 from colosseum.store.standings import Filter
 from colosseum.web import context
 from colosseum.web.evaluations.suites import HostedSuite
+from colosseum.web.events.board import EventView
 from colosseum.web.registry import GAME_PAGES, pages_of_board
 from colosseum.web.templating import page
 from colosseum.wire.arguments import SuiteChoice
@@ -29,6 +31,7 @@ def home() -> Response:
     return page(
         "home.html",
         hero=hero and hero(caller),
+        events=[EventView.of(caller.arena, event) for event in events.current(caller.arena)],
         top=top,
         suite=HostedSuite.of(usual.game, usual.suite),
         evaluated=evaluated,

@@ -6,7 +6,7 @@ from flask import Blueprint
 
 from colosseum.errors import Refusal
 from colosseum.web import context
-from colosseum.web.events import entering
+from colosseum.web.events import board, entering
 from colosseum.web.pages import (
     account,
     badge,
@@ -28,9 +28,8 @@ def blueprint() -> Blueprint:
     """Return the blueprint that holds the shared pages and every game's."""
     site = Blueprint("pages", __name__)
     site.before_request(_refuse_cross_site_posts)
-    for module in _SHARED:
+    for module in (*_SHARED, board, entering):
         site.register_blueprint(module.blueprint)
-    site.register_blueprint(entering.blueprint)
     for pages in GAME_PAGES.values():
         for each in pages.blueprints:
             site.register_blueprint(each)
