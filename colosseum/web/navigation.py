@@ -29,11 +29,6 @@ class Navigation(NamedTuple):
     play_links: list[Link]
     practice_links: dict[str, Link]  # By the game's title.
 
-    @property
-    def player_paths(self) -> list[str]:
-        """The pages whose first move makes a visitor a player."""
-        return [*(link.path for link in self.play_links), "/practice"]
-
 
 def build() -> Navigation:
     """Gather the links of the site and of every game."""

@@ -101,7 +101,7 @@ def rpc(arena, path, method, **params):
 
 def invitations(arena):
     """Each text that tells a person or a model how to join."""
-    pages = "/", "/play", "/practice", "/arena/daily", "/me", "/evaluate", "/docs/events.md"
+    pages = "/", "/play", "/arena/daily", "/me", "/evaluate", "/docs/events.md"
     for path in (*pages, "/event/cup", "/llms.txt"):
         yield path, html.unescape(arena.get(path).text).partition("<article>")[0]
     document = arena.get("/openapi.json").json()

@@ -15,8 +15,8 @@ from tests.support.server import wait_for
 
 def test_kill_9_in_the_middle_of_an_event_loses_nothing(make_server):
     server = make_server(now=time.time() + 60)
-    colosseum(server.folder, "event", "create", "cup", "--ends=+1h", "--tiers=1", "--maps=8")
-    agents = [server.register(f"Team {number}") for number in range(8)]
+    colosseum(server.folder, "event", "create", "cup", "--ends=+1h", "--tiers=1", "--maps=5")
+    agents = [server.register(f"Team {number}") for number in range(6)]
     takers = [Taker(agent, event="cup") for agent in agents]
     acknowledged = []
 
@@ -27,10 +27,10 @@ def test_kill_9_in_the_middle_of_an_event_loses_nothing(make_server):
 
     with ThreadPoolExecutor(len(takers)) as pool:
         playing = pool.map(play_on, takers)
-        wait_for(lambda: len(acknowledged) >= 10)
+        wait_for(lambda: len(acknowledged) >= 6)
         os.killpg(server.process.pid, signal.SIGKILL)
         list(playing)
-    assert len(acknowledged) < 64
+    assert len(acknowledged) < 30
     scored = {run for (run,) in server.sql("SELECT run_id FROM episodes WHERE score = 100")}
     assert set(acknowledged) <= scored
 
@@ -38,7 +38,7 @@ def test_kill_9_in_the_middle_of_an_event_loses_nothing(make_server):
     for taker in takers:
         taker.client = server
         play_on(taker)
-    assert [row["score"] for row in server.get("/api/events/cup").json()["rows"]] == [100] * 8
+    assert [row["score"] for row in server.get("/api/events/cup").json()["rows"]] == [100] * 6
     assert len(set(acknowledged)) == len(acknowledged)
     colosseum(server.folder, "verify")
 

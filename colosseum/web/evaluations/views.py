@@ -39,7 +39,7 @@ class HostedView(NamedTuple):
         if (owner := report.owner) is None:
             return None
         has_profile = bool(owner.name) and owner.status == "active"
-        event, plan = report.event and report.event.name, report.plan
+        event, plan = report.event.name if report.event else None, report.plan
         path = event_path(event) if event else HostedSuite.of(plan.game, plan.suite).board_path
         return cls(PlayerView.of(owner), has_profile, path, event, report.is_sealed)
 
