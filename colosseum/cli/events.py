@@ -67,8 +67,7 @@ def _announce(arena: "Arena", made: "Event", game: str) -> None:
     base = address.of(arena)
     say(f"Event {made.name}: {_times(arena, made)}")
     say(f"Its page, where people enter: {base}/event/{made.name}")
-    needs_invite = made.invite_only or arena.settings.registration == "invite"
-    say(f"The line for agents: {joining_line(base, made, game, needs_invite)}")
+    say(f"The line for agents: {joining_line(base, made, game, arena.settings.registration)}")
     if made.invite_only:
         say(f"Make its codes with: colosseum invite --event {made.name} --names teams.csv")
 

@@ -17,11 +17,10 @@ def with_admission(text: str, registration: str) -> str:
     return f"{text} {ADMISSION[registration]}".rstrip()
 
 
-def joining_line(
-    base_url: str, event: Event, game: str, needs_invite: bool, closed: bool = False
-) -> str:
+def joining_line(base_url: str, event: Event, game: str, registration: str) -> str:
     """Return what to tell an agent so that it enters the event. A closed arena registers nobody."""
-    first = "With the api_key that you already have" if closed else "Register"
+    first = "With the api_key that you already have" if registration == "closed" else "Register"
+    needs_invite = event.invite_only or registration == "invite"
     invite = " Your invite code is YOUR_CODE." if needs_invite else ""
     return (
         f"Connect to the MCP server {base_url}{APIS[game].mcp_path} (or read {base_url}/llms.txt)."

@@ -3,6 +3,7 @@
 import gc
 import json
 from types import FunctionType, ModuleType
+from unittest.mock import patch
 
 import flask
 import jinja2
@@ -13,6 +14,7 @@ from colosseum.games.artillery import game as artillery
 from colosseum.games.artillery.physics import BASE, Physics
 from colosseum.games.sokoban import game as sokoban
 from colosseum.games.sokoban.board import Level
+from colosseum.services import jobs
 from colosseum.services.arena import Arena, Caller
 from colosseum.services.evaluations.results import Results
 from colosseum.services.puzzle import Puzzle
@@ -103,6 +105,8 @@ def visit_what_needs_setting_up(arena):
     assert arena.http.post("/evaluate", data={"name": "Newcomer"}).is_success
     assert arena.get("/leaderboard?mode=eval").is_success
     visit_event_screens(arena)
+    with patch.object(jobs, "SLOW", 0), patch.object(jobs.Jobs, "slowly", side_effect=TimeoutError):
+        assert arena.get("/practice?tier=1&seed=slow").status_code == 202
 
 
 def test_no_page_or_fragment_is_handed_a_secret(arena, nova, ends, rendered):  # noqa: F811

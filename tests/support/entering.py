@@ -14,3 +14,6 @@ def visit_event_screens(arena):
         for step in ("open", "finish"):
             fields = {"do": step, "attempt": 1, "number": 1}
             assert person.post(f"/event/{game}/play", data=fields).is_success
+        assert person.get(f"/event/{game}").is_success
+        colosseum(arena.folder, "event", "end", game)
+        assert person.get(f"/event/{game}").is_success

@@ -10,11 +10,12 @@ from colosseum.services.play import actions, seats
 from colosseum.services.runs.plays import Play
 from colosseum.web import context
 from colosseum.web.artillery.play import MOVED_ON, range_values
-from colosseum.web.events.seat_views import SeatView, path_of
+from colosseum.web.events.seat_views import SeatView
 from colosseum.web.templating import page
 from colosseum.web.views import Part
 from colosseum.wire.arguments import Arguments, Count
 from colosseum.wire.artillery.operations import Angle, Power
+from colosseum.wire.links import event_path
 
 blueprint = Blueprint("artillery_event", __name__, url_prefix="/event/<name>/artillery")
 _TEMPLATE = "artillery/event.html"
@@ -36,7 +37,7 @@ def fire(name: str) -> Response:
     caller, shot = context.person_caller(), EventShot.read(request.form)
     event, message = events.find(caller.arena, name), None
     if not ((seat := seats.find(caller, event)) and seat.showing(shot.run)):
-        return Response(headers={"HX-Redirect": f"{path_of(event)}/play"})
+        return Response(headers={"HX-Redirect": f"{event_path(event.name)}/play"})
     try:
         daily.fire(seat.caller, parse_aim(shot.angle, shot.power), shot.run, None, shot.fired)
     except actions.Stale:

@@ -81,8 +81,6 @@ def _draw(caller: Caller, choice: EventChoice) -> str:
     arena = caller.arena
     event = events.find(arena, choice.name)
     view, placed = EventView.of(arena, event), events.standings(arena, event)
-    policy = arena.settings.registration
-    needs_invite = event.invite_only or policy == "invite"
     return render(
         "events/event.html",
         event=view,
@@ -90,6 +88,6 @@ def _draw(caller: Caller, choice: EventChoice) -> str:
         entrants=len(placed),
         rows=events.rows(event, placed, choice.kind, choice.harness),
         aftermath=aftermath.of(arena, event, placed),
-        line=joining_line(caller.base_url, event, view.game, needs_invite, policy == "closed"),
+        line=joining_line(caller.base_url, event, view.game, arena.settings.registration),
         poll_seconds=POLL_SECONDS,
     )

@@ -12,12 +12,13 @@ from colosseum.services.play import seats
 from colosseum.services.play.seats import Application, Seat
 from colosseum.store.events import Event
 from colosseum.web import context, cookies
-from colosseum.web.events.seat_views import ClockView, SeatView, path_of, unit_of
+from colosseum.web.events.seat_views import ClockView, SeatView, unit_of
 from colosseum.web.game_pages import EventPages
 from colosseum.web.registry import pages_of
 from colosseum.web.templating import page, redirect
 from colosseum.web.views import PlayerView
 from colosseum.wire.arguments import Arguments, Count, Short
+from colosseum.wire.links import event_path
 
 blueprint = Blueprint("entering", __name__, url_prefix="/event")
 
@@ -42,7 +43,7 @@ def form(name: str) -> Response:
     event = events.find(caller.arena, name)
     seat = seats.find(caller, event)
     if seat and not _can_enter_again(seat):
-        return redirect(f"{path_of(event)}/play")
+        return redirect(f"{event_path(event.name)}/play")
     return _form_page(caller, event, EntryForm())
 
 
@@ -59,7 +60,7 @@ def enter(name: str) -> Response:
         if refusal.status >= 429:
             raise
         return _form_page(context.person_caller(), event, typed, refusal)
-    response = redirect(f"{path_of(event)}/play")
+    response = redirect(f"{event_path(event.name)}/play")
     response.delete_cookie(cookies.NEWCOMER)
     return cookies.with_cookie(response, caller)
 
@@ -69,7 +70,7 @@ def play(name: str) -> Response:
     caller = context.person_caller()
     event = events.find(caller.arena, name)
     if (seat := seats.find(caller, event)) is None:
-        return redirect(f"{path_of(event)}/enter")
+        return redirect(f"{event_path(event.name)}/enter")
     pages, view = _pages_for(seat.entry.game), SeatView.of(seat)
     if view.is_over:
         return _result_page(seat, view)
@@ -93,7 +94,7 @@ def step(name: str) -> Response:
                 seats.give_up(seat, asked.number)
             case "finish":
                 referee.finish(caller.arena, seat.entry.id)
-    return redirect(f"{path_of(event)}/play")
+    return redirect(f"{event_path(event.name)}/play")
 
 
 @blueprint.get("/<name>/clock")

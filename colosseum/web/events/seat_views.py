@@ -2,7 +2,6 @@
 
 import math
 from typing import NamedTuple
-from urllib.parse import quote
 
 from colosseum.clock import local_time
 from colosseum.services.arena import Arena
@@ -10,10 +9,7 @@ from colosseum.services.evaluations import events
 from colosseum.services.evaluations.results import Results
 from colosseum.services.play.seats import Seat
 from colosseum.store.events import Event
-
-
-def path_of(event: Event) -> str:
-    return f"/event/{quote(event.name)}"
+from colosseum.wire.links import event_path
 
 
 def unit_of(report: Results) -> str:
@@ -36,7 +32,7 @@ class ClockView(NamedTuple):
         moment = event.starts_at if status == "upcoming" else event.ends_at
         left = max(0, math.ceil(moment - arena.clock()))
         until = local_time(moment, arena.settings.timezone)
-        return cls(event.name, path_of(event), status, until, left)
+        return cls(event.name, event_path(event.name), status, until, left)
 
 
 class SeatView(NamedTuple):
