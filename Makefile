@@ -11,6 +11,7 @@ test: .venv/.dev .tools/axe
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
 	$(BIN)/lint-imports --no-logo
+	$(BIN)/python -m compileall -q colosseum  # Tests start it hundreds of times.
 	$(BIN)/pytest -n 2 $(ARGS)
 
 stress: .venv/.dev
