@@ -1,9 +1,10 @@
 """Keeping users' text as text, wherever it is shown."""
 
+import codecs
 import csv
 import io
 import re
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 
 from colosseum.errors import Refusal
 
@@ -28,15 +29,28 @@ def slug(text: str) -> str:
 
 def decode(data: bytes, encoding: str | None = None) -> str:
     """Return a user's file as text, in the encoding that they name or else its likeliest."""
+    return "".join(decode_pieces([data], encoding or likeliest_encoding(data) or "utf-8"))
+
+
+def likeliest_encoding(sample: bytes) -> str | None:
+    """Return the encoding of a text, or None for what is no text."""
     import chardet
 
+    # In a few words, rare code pages win by chance.
+    era = chardet.EncodingEra.MODERN_WEB
+    return chardet.detect(sample, encoding_era=era, prefer_superset=True)["encoding"]
+
+
+def decode_pieces(pieces: Iterable[bytes], encoding: str) -> Iterator[str]:
+    """Yield a file's text piece by piece, without byte-order marks, or refuse."""
     try:
-        text = data.decode(encoding or chardet.detect(data)["encoding"] or "utf-8")
+        b"\n".decode(encoding, "ignore")  # Refuses a codec that is not for text, such as zip.
+        for text in codecs.iterdecode(pieces, encoding):
+            yield text.replace("\ufeff", "")
     except (LookupError, UnicodeError) as error:
         raise Refusal(
             "invalid_encoding", f"The file cannot be read ({error}). Try --encoding."
         ) from None
-    return text.removeprefix("\ufeff")
 
 
 def as_csv(columns: Sequence[str], rows: Iterable[Mapping[str, object]]) -> bytes:

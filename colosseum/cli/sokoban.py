@@ -1,6 +1,7 @@
 """`colosseum solve` and `colosseum levels`."""
 
 import json
+from collections import Counter
 from collections.abc import Iterator
 from pathlib import Path
 from typing import TYPE_CHECKING, BinaryIO
@@ -12,17 +13,20 @@ from colosseum.cli.common import json_option, opened, say, table, tracked
 if TYPE_CHECKING:
     from colosseum.games.sokoban.leveltext import LevelText
     from colosseum.games.sokoban.proving import Finding
+    from colosseum.services.runs.packs import NewLevel
 
 MAX_FILE_BYTES = 16 * 2**20
 file_argument = click.argument("file", type=click.File("rb"))
+encoding_option = click.option("--encoding", help="Such as gbk or cp437. By default, detected.")
 
 
 @click.command()
 @file_argument
+@encoding_option
 @json_option
-def solve(file: BinaryIO, as_json: bool) -> None:
-    """Prove the optimum of each level in an XSB, SOK or Boxoban FILE (- for standard input)."""
-    for finding in _findings(file):
+def solve(file: BinaryIO, encoding: str | None, as_json: bool) -> None:
+    """Prove each level's optimum in an XSB, SOK, SLC or Boxoban FILE (- for standard input)."""
+    for finding in _findings(_text(file, encoding)):
         entry, status, solution, problem = finding
         steps = None if solution is None else len(solution)
         if as_json:
@@ -43,34 +47,50 @@ def levels() -> None:
 @levels.command("import")
 @file_argument
 @click.option("--name", help="The pack's name. By default, the file's.")
-def import_pack(file: BinaryIO, name: str | None) -> None:
-    """Add the solvable levels of FILE (- for standard input) as a pack."""
+@encoding_option
+def import_pack(file: BinaryIO, name: str | None, encoding: str | None) -> None:
+    """Add the levels of FILE (- for standard input) as a pack, the largest as unproven."""
     from colosseum.games.registry import GAMES
-    from colosseum.games.sokoban.game import SOKOBAN, layout_of
+    from colosseum.games.sokoban.game import SOKOBAN
+    from colosseum.games.sokoban.proving import without_proof
     from colosseum.services.runs import packs
 
-    imported = skipped = 0
+    text, counts = _text(file, encoding), Counter[str]()
 
-    def solved() -> Iterator[packs.NewLevel]:
-        nonlocal imported, skipped
-        for finding in _findings(file):
-            entry, solution = finding.entry, finding.solution
-            if entry.level and solution:
-                if not imported:
+    def playable() -> Iterator[packs.NewLevel]:
+        for finding in map(without_proof, _findings(text)):
+            if level := _new_level(finding):
+                if not counts["imported"]:
                     say(f"Importing from {_name(finding)} on.", err=True)
-                imported += 1
-                layout = layout_of(entry.level, solution)
-                yield packs.NewLevel(entry.number, entry.title, entry.author, len(solution), layout)
+                counts.update(imported=1, unproven=level.optimal is None, best=bool(level.best))
+                yield level
             else:
-                skipped += 1
+                counts.update(skipped=1)
                 cause = finding.problem or f"line {finding.entry.line}: it is already solved"
                 say(f"Skipped {_name(finding)}: {cause}", err=True)
-        if not imported:
+        if not counts["imported"]:
             raise click.ClickException("No level could be imported.")
 
     with opened() as arena:
-        name = packs.add(arena, name or Path(file.name).stem, GAMES[SOKOBAN.name].rules, solved())
-    say(f"Pack {name}: {imported} imported, {skipped} skipped. Play at /practice?pack={name}")
+        name = packs.add(arena, name or Path(file.name).stem, GAMES[SOKOBAN.name].rules, playable())
+    tally = f"{counts['imported']} imported, {counts['skipped']} skipped"
+    say(f"Pack {name}: {tally}. Play at /practice?pack={name}")
+    if counts["unproven"]:
+        solved = f"The file has a valid solution for {counts['best']} of them."
+        say(f"{counts['unproven']} unproven: too large to search, but playable. {solved}")
+
+
+def _new_level(finding: "Finding") -> "NewLevel | None":
+    from colosseum.games.sokoban.game import layout_of, unproven_layout
+    from colosseum.services.runs.packs import NewLevel
+
+    entry, solution = finding.entry, finding.solution or ""
+    credits = entry.number, entry.title, entry.author
+    if entry.level and finding.status == "unproven":
+        return NewLevel(*credits, None, unproven_layout(entry.level, solution), best=solution)
+    if entry.level and solution:
+        return NewLevel(*credits, len(solution), layout_of(entry.level, solution))
+    return None
 
 
 @levels.command("list")
@@ -93,25 +113,25 @@ def remove(name: str) -> None:
     say(f"Removed {name}.")
 
 
-def _findings(file: BinaryIO) -> Iterator["Finding"]:
+def _findings(text: "LevelText") -> Iterator["Finding"]:
     from colosseum.games.sokoban.levels import read_levels
     from colosseum.games.sokoban.proving import prove
 
-    text, entry = _text(file), None
     entries, lines = read_levels(text), text.count_lines()
-    for entry in tracked(entries, lines, "Proving, at line", lambda each: each.line):
-        yield prove(entry)
-    if entry is None:
-        raise click.ClickException("The file holds no Sokoban board (rows of # @ $ and .).")
+    return map(prove, tracked(entries, lines, "Proving, at line", lambda each: each.line))
 
 
-def _text(file: BinaryIO) -> "LevelText":
-    from colosseum.games.sokoban.leveltext import LevelText
+def _text(file: BinaryIO, encoding: str | None) -> "LevelText":
+    from colosseum.games.sokoban.levels import holds_levels
+    from colosseum.games.sokoban.leveltext import LevelText, not_a_level_file
 
     data = file.read(MAX_FILE_BYTES + 1)
     if len(data) > MAX_FILE_BYTES:
         raise click.ClickException(f"The file is over {MAX_FILE_BYTES >> 20} MB. Split it.")
-    return LevelText.decode(data)
+    text = LevelText.decode(data, encoding)
+    if not holds_levels(text):
+        raise not_a_level_file("it holds no Sokoban board (rows of # @ $ and .)")
+    return text
 
 
 def _name(finding: "Finding") -> str:

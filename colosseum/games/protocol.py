@@ -1,6 +1,7 @@
 """What a game's rules must offer."""
 
 from abc import ABC, abstractmethod
+from collections.abc import Sequence
 from typing import Any, Generic, NamedTuple, TypeVar
 
 from colosseum.errors import Refusal
@@ -9,6 +10,7 @@ Json = dict[str, Any]
 PuzzleT = TypeVar("PuzzleT")
 StateT = TypeVar("StateT", bound=tuple[Any, ...])
 PLAYING = "playing"
+MAX_ACTIONS_LENGTH = 100_000  # The characters of a run's actions, with a comma between each two.
 
 
 class Outcome(NamedTuple):
@@ -75,6 +77,14 @@ class Game(ABC, Generic[PuzzleT, StateT]):
         """Return what the run scores in an evaluation, where time plays no part."""
         result = self.result(state, 0.0)
         return result.points if result else 0.0
+
+    def is_proven(self, puzzle: PuzzleT) -> bool:
+        """Say whether the best possible result is known. If not, a run is just solved or not."""
+        return True
+
+    def record_attempt(self, state: StateT) -> Sequence[str]:
+        """Return the actions that count, if the run has solved an unproven puzzle; else none."""
+        return ()
 
     def blocked_actions(self, state: StateT) -> int:
         """Count the actions that were blocked, and so are not among the run's."""

@@ -17,6 +17,10 @@ class Puzzle(NamedTuple):
     has_proof: bool  # Whether `content` can judge actions.
 
     @property
+    def is_proven(self) -> bool:
+        return self.game.is_proven(self.content)
+
+    @property
     def memory(self) -> int:
         return min(_LAYOUT_BYTES + self.game.memory(self.content), CACHE_BYTES)
 

@@ -8,7 +8,7 @@ from sqlite3 import Connection
 from sqlalchemy import bindparam, func, select, union
 
 from colosseum.store.database import scalar
-from colosseum.store.models import UNLISTED, Bucket, Player, Ranking, Run, Standing
+from colosseum.store.models import UNLISTED, BestSolve, Bucket, Player, Ranking, Run, Standing
 from colosseum.store.query import Query
 from colosseum.store.rankings import in_ranking
 
@@ -17,7 +17,7 @@ READ_ERRORS = sqlite3.DatabaseError, UnicodeDecodeError
 _DAMAGE = {sqlite3.SQLITE_ERROR, sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB}
 _LARGEST_PAGE = 65536
 
-_PLAYED_PUZZLES = Query(select(Run.puzzle_id).distinct())
+_PLAYED_PUZZLES = Query(union(select(Run.puzzle_id), select(BestSolve.puzzle_id)))
 _PLAYER_IDS = Query(select(Player.id))
 _STANDINGS = Query(select(Standing).where(Standing.player_id == bindparam("player_id")))
 _RANKINGS = Query(
@@ -64,7 +64,7 @@ def damage(sql: Connection) -> list[str]:
 
 
 def played_puzzles(sql: Connection) -> list[int]:
-    """Return the id of every puzzle that has a run."""
+    """Return the id of every puzzle that has a run or a best solve."""
     return _PLAYED_PUZZLES.all(sql)
 
 

@@ -167,8 +167,19 @@ class PackLevel(Model):
     number: Mapped[Id]  # Its position in the file that it came from.
     title: Mapped[str]
     author: Mapped[str]
-    optimal: Mapped[int]
+    optimal: Mapped[int | None]  # None if unproven.
     puzzle_id: Mapped[int] = mapped_column(ForeignKey("puzzles.id"), index=True)
+
+
+class BestSolve(Model):
+    """The shortest known solve of an unproven puzzle. It outlives the run that made it."""
+
+    __tablename__ = "best_solves"
+    puzzle_id: Mapped[int] = mapped_column(
+        ForeignKey("puzzles.id", ondelete="CASCADE"), primary_key=True
+    )
+    steps: Mapped[int]
+    actions: Mapped[str]  # Comma-separated.
 
 
 class Ranking(NamedTuple):
@@ -338,6 +349,7 @@ class Task(NamedTuple):
     seed: str
     puzzle_id: int | None  # A pack's level. Other puzzles come from the tier and seed.
     epoch: int = 1  # Which play of that puzzle.
+    proven: bool = True  # If not, it is solved or not, and stays out of the score.
 
 
 class Episode(Model):
@@ -352,6 +364,7 @@ class Episode(Model):
     seed: Mapped[str]
     puzzle_id: Mapped[int | None] = mapped_column(ForeignKey("puzzles.id"), index=True)
     epoch: Mapped[int] = mapped_column(default=1, server_default="1")
+    proven: Mapped[bool] = mapped_column(default=True, server_default="1")
     run_id: Mapped[int | None] = mapped_column(default=None)
     score: Mapped[float | None] = mapped_column(default=None)  # None until it has ended.
     ending: Mapped[str | None] = mapped_column(default=None)
@@ -368,7 +381,7 @@ class Episode(Model):
     @property
     def task(self) -> Task:
         """What this episode plays."""
-        return Task(self.label, self.tier, self.seed, self.puzzle_id, self.epoch)
+        return Task(self.label, self.tier, self.seed, self.puzzle_id, self.epoch, self.proven)
 
 
 class Message(Model):

@@ -24,6 +24,10 @@ class _Notes:
     fields: dict[str, str] = field(default_factory=dict)
     bare: list[str] = field(default_factory=list)
 
+    @property
+    def is_numbered(self) -> bool:
+        return any(map(_NUMBERED.match, self.bare))
+
     def caption(self) -> str:
         """The line that numbers the level, else the first; then a name in quotes, if any."""
         numbered = [line for line in self.bare if _NUMBERED.match(line)]
@@ -38,22 +42,41 @@ class Captions:
     def __init__(self, header: Sequence[str], footer: Callable[[], Sequence[str]]) -> None:
         fields = _read(header).fields
         self._author = fields.get("author", "")
-        self._fields_lead = bool(fields) and not _read(footer()).fields
-        self._before = _heading(header)
+        self._opening: Sequence[str] = (_paragraphs(header) or [[]])[-1]  # About the first board.
+        self._before = heading = _read(self._opening)
+        last = _read(footer()) if fields or heading.bare else _Notes()
+        self._fields_lead = bool(heading.fields or fields and not heading.bare) and not last.fields
+        self._bare_leads = bool(heading.bare) and not last.bare
 
     def credit(self, gap: Sequence[str], is_last: bool) -> tuple[str, str]:
         """Return the next board's title and author, given the lines that follow it."""
         before = self._before
-        after, self._before = (_read(gap), _Notes()) if is_last else _divide(gap, self._fields_lead)
+        if self._opening:
+            before.bare, self._opening = _first_heading(self._opening, () if is_last else gap), ()
+        after, below = (_read(gap), _Notes()) if is_last else _divide(gap, self._fields_lead)
+        leads = self._bare_leads or (before.is_numbered and after.is_numbered)
+        if leads and before.bare and not (is_last or below.bare or "title" in below.fields):
+            below.bare = after.bare  # This board has its heading, and the next has no other.
+        self._before = below
         fields = before.fields | after.fields
         title = fields.get("title") or before.caption() or after.caption()
         return title, fields.get("author") or self._author
 
 
-def _heading(header: Sequence[str]) -> _Notes:
-    """The end of the file's header, which is all of it that is about the first board."""
-    paragraphs = _paragraphs(header)
-    return _read(paragraphs[-1]) if paragraphs else _Notes()
+def _first_heading(opening: Sequence[str], gap: Sequence[str]) -> list[str]:
+    """Return the first board's bare lines, without a file's header that a lone `;` parts them from.
+
+    Where the second board's heading has such parts too, they are just how headings are written.
+    """
+    parts = _parts(opening)
+    if len(parts) > 1 and len(_parts((_paragraphs(gap) or [[]])[-1])) < 2:
+        return parts[-1]
+    return _read(opening).bare
+
+
+def _parts(paragraph: Sequence[str]) -> list[list[str]]:
+    parts = _paragraphs([line if any(map(str.isalnum, line)) else "" for line in paragraph])
+    return [bare for part in parts if (bare := _read(part).bare)]
 
 
 def _divide(gap: Sequence[str], fields_lead: bool) -> tuple[_Notes, _Notes]:

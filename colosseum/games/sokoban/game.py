@@ -1,28 +1,35 @@
 """Sokoban behind the game protocol."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from typing import Any, NamedTuple
 
 from colosseum.games.protocol import Game, Json, Outcome, Result
-from colosseum.games.sokoban import rules
+from colosseum.games.sokoban import rules, solutions
 from colosseum.games.sokoban.analyse import analyse
 from colosseum.games.sokoban.board import DIRECTIONS, Level, Position
+from colosseum.games.sokoban.deadends import MaybeWinnable
 from colosseum.games.sokoban.distances import Winnable, build_table
 from colosseum.games.sokoban.generate import generate
 from colosseum.games.sokoban.rules import State
 from colosseum.games.sokoban.states import States
 from colosseum.games.sokoban.tiers import TIERS
+from colosseum.games.sokoban.xsb import MAX_SIDE
 
 
 class Map(NamedTuple):
     level: Level
-    solution: str  # One optimal solution, in LURD.
+    solution: str  # In LURD. An optimal one if proven; otherwise its file's, or empty.
     tier: int | None
-    winnable: Winnable | None
+    winnable: Winnable | MaybeWinnable | None
+    proven: bool = True
 
 
 def layout_of(level: Level, solution: str, tier: int | None = None) -> Json:
     return {"grid": level.grid(level.start, player_on_node="+"), "solution": solution, "tier": tier}
+
+
+def unproven_layout(level: Level, solution: str) -> Json:
+    return layout_of(level, solution) | {"proven": False}
 
 
 class Sokoban(Game[Map, State]):
@@ -40,11 +47,17 @@ class Sokoban(Game[Map, State]):
 
     def load(self, layout: Json, proof: bytes | None) -> Map:
         level = Level.from_grid(layout["grid"])
+        if not layout.get("proven", True):
+            hopeful = None if proof is None else MaybeWinnable(level)
+            return Map(level, layout["solution"], layout["tier"], hopeful, proven=False)
         winnable = None if proof is None else Winnable.from_bytes(level, proof)
         return Map(level, layout["solution"], layout["tier"], winnable)
 
     def prove(self, layout: Json) -> bytes:
         level = Level.from_grid(layout["grid"])
+        if not layout.get("proven", True):
+            _check_unproven(level, layout)
+            return b""
         table = build_table(level)
         if table.distance(level.start) != len(layout["solution"]):
             raise ValueError("its stored optimum is not the true one")
@@ -54,13 +67,16 @@ class Sokoban(Game[Map, State]):
         return TIERS[recipe["tier"]].seconds
 
     def seconds_to_prove(self, puzzle: Map) -> float:
-        return 0.002 + States(puzzle.level).count / 20_000_000
+        return 0.002 + States(puzzle.level).count / 20_000_000 if puzzle.proven else 0.0
+
+    def is_proven(self, puzzle: Map) -> bool:
+        return puzzle.proven
 
     def memory(self, puzzle: Map) -> int:
         return 0 if puzzle.winnable is None else puzzle.winnable.nbytes
 
     def start(self, puzzle: Map, seed: str) -> State:
-        return State(puzzle.level.start, len(puzzle.solution))
+        return State(puzzle.level.start, len(puzzle.solution) if puzzle.proven else None)
 
     def restore(self, stored: list[Any]) -> State:
         (player, boxes), *rest = stored
@@ -81,8 +97,9 @@ class Sokoban(Game[Map, State]):
         seen: Json = {
             "tier": puzzle.tier,
             "steps": state.steps,
+            "proven": puzzle.proven,
             "min_solution_steps": state.optimal,
-            "step_budget": rules.step_budget(state.optimal),
+            "step_budget": state.budget,
             "effective_steps_ratio": _shown_ratio(state),
             "flawless": state.flawless,
             "retrace_available": not state.retraced,
@@ -96,7 +113,7 @@ class Sokoban(Game[Map, State]):
         return Outcome(state.status, state.reason, state.steps, rules.score(state, elapsed))
 
     def result(self, state: State, elapsed: float) -> Result | None:
-        if state.status != rules.SOLVED:
+        if state.status != rules.SOLVED or state.optimal is None:
             return None
         seconds = rules.seconds(state, elapsed)
         # Fewer steps, then flawless, then score, which at equal steps follows the counted seconds.
@@ -111,6 +128,12 @@ class Sokoban(Game[Map, State]):
         }
         return Result(sort_key, rules.efficiency(state), state.steps / state.optimal, figures)
 
+    def points(self, state: State) -> float:
+        return 1.0 if self.record_attempt(state) else rules.efficiency(state)
+
+    def record_attempt(self, state: State) -> Sequence[str]:
+        return state.path if state.optimal is None and state.status == rules.SOLVED else ()
+
     def blocked_actions(self, state: State) -> int:
         return state.blocked_moves
 
@@ -118,6 +141,7 @@ class Sokoban(Game[Map, State]):
         return {
             "actions": [DIRECTIONS.get(action, action) for action in actions],
             "map": pieces(puzzle.level, puzzle.level.start),
+            "proven": puzzle.proven,
             "min_solution_steps": state.optimal,
             "seconds": rules.seconds(state, elapsed),
             "flawless": state.flawless,
@@ -140,13 +164,25 @@ def pieces(level: Level, position: Position) -> Json:
     }
 
 
+def _check_unproven(level: Level, layout: Json) -> None:
+    """Raise ValueError for a layout that no level file could have given."""
+    inner = range(1, level.size - 1)
+    spots = (divmod(cell, level.size) for cell in level.floor)
+    is_square = level.size <= MAX_SIDE and all(len(row) == level.size for row in layout["grid"])
+    if not (is_square and all(y in inner and x in inner for y, x in spots)):
+        raise ValueError("its grid is not a walled square")
+    solution = layout["solution"]
+    if solution and solutions.winning_part(level, solution) != solution:
+        raise ValueError("its stored solution does not solve it")
+
+
 def _last_move(level: Level, state: State) -> Json:
     *_, before = level.trail(state.path[:-1])
     return {"direction": DIRECTIONS[state.path[-1]], "pushed": before.boxes != state.position.boxes}
 
 
-def _shown_ratio(state: State) -> float:
-    return round(state.steps / state.optimal, 3)
+def _shown_ratio(state: State) -> float | None:
+    return state.optimal and round(state.steps / state.optimal, 3)
 
 
 SOKOBAN = Sokoban()

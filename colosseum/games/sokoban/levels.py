@@ -1,14 +1,15 @@
-"""Reads XSB, SOK and Boxoban level files: tells the boards from the text around them."""
+"""Reads XSB, SOK, SLC and Boxoban level files: tells the boards from the text around them."""
 
 import re
-from collections.abc import Iterator
-from dataclasses import dataclass
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
 from itertools import chain, pairwise
 
+from colosseum.games.sokoban import slc
 from colosseum.games.sokoban.board import Level
 from colosseum.games.sokoban.captions import Captions
 from colosseum.games.sokoban.leveltext import EXCERPT, LevelText
-from colosseum.games.sokoban.xsb import BadBoard, BoardTooLarge, has_only_symbols, parse_board
+from colosseum.games.sokoban.xsb import BadBoard, BoardTooLarge, has_only_symbols, parse_board, resembles_board
 
 # Two letters running that are not SOK's pieces, or a heading such as "## 12".
 _PROSE = re.compile(r"[^\W\d_pPbB]{2}|^\s*#+ \d+$")
@@ -23,6 +24,8 @@ _MIGHT_START_BOARD = re.compile(
     % {b"sign": rb"[^\n;#@$*]*+[#@$*]", b"piece": rb"[^\n;@+$*pPbB|0-9]*+[^\n;]"},
     re.VERBOSE,
 )
+_EMPTY_ROW = re.compile(rb"[ 0-9]*+[-_][-_ 0-9]*+\n")
+_PLAYER_OR_BLOCK = re.compile(rb"[@+$pPb]")
 _END_OF_PLAIN_ROWS = re.compile(
     rb"\n(?![-_ .+|()0-9]*+[#@$*](?:[-_ .+#@$*]*+|[-_ .+#@$*|()0-9]*+(?<![0-9 ]))\n)"
 )
@@ -39,34 +42,57 @@ class Entry:
     level: Level | None = None
     problem: str | None = None
     too_large: bool = False
+    notes: Sequence[str] = ()  # The lines around the board, where a solution may be.
 
 
 def read_levels(source: str | LevelText) -> Iterator[Entry]:
     """Every board, each read when it is asked for. A malformed one does not stop the rest."""
     text = LevelText([source]) if isinstance(source, str) else source
+    return _read_slc(text) if text.is_slc else _read_plain(text)
+
+
+def holds_levels(text: LevelText) -> bool:
+    """Say whether it is a level file, and not some other text with rows of `#` in it."""
+    if text.is_slc:
+        return any(slc.read(text))
+    boards = _find_boards(text, 1, len(text.data))
+    return any(resembles_board(_rows(text, board)) for board in boards)
+
+
+def _read_slc(text: LevelText) -> Iterator[Entry]:
+    for number, drawn in enumerate(slc.read(text), 1):
+        entry = Entry(number, drawn.line, drawn.title, drawn.author, notes=drawn.notes)
+        yield _with_board(entry, drawn.rows, drawn.size)
+
+
+def _read_plain(text: LevelText) -> Iterator[Entry]:
     end = len(text.data)
     boards = _find_boards(text, 1, end)
     if (first := next(boards, None)) is None:
         return
-    captions = Captions(text.lines(1, first.start), lambda: _footer(text))
+    above = text.lines(1, first.start)
+    captions = Captions(above, lambda: _footer(text))
     line = 1 + text.count_lines(1, first.start)
     neighbours = pairwise(chain([first], boards, [range(end, end)]))
     for number, (board, following) in enumerate(neighbours, 1):
-        gap = text.lines(board.stop, following.start)
-        title, author = captions.credit(gap, is_last=not following)
-        try:
-            entry = Entry(number, line, title, author, _parse(text, board, line))
-        except BadBoard as error:
-            too_large = isinstance(error, BoardTooLarge)
-            entry = Entry(number, line, title, author, None, str(error), too_large)
-        yield entry
-        line += text.count_lines(board.start, following.start)
+        below = text.lines(board.stop, following.start)
+        title, author = captions.credit(below, is_last=not following)
+        entry = Entry(number, line, title, author, notes=[*below, "", *above])
+        yield _with_board(entry, _rows(text, board), len(board))
+        line, above = line + text.count_lines(board.start, following.start), below
 
 
-def _parse(text: LevelText, board: range, line: int) -> Level:
-    if len(board) > EXCERPT:
-        raise BoardTooLarge(line)
-    return parse_board(list(map(_row, text.lines(board.start, board.stop))), line)
+def _with_board(entry: Entry, rows: Sequence[str], size: int) -> Entry:
+    try:
+        if size > EXCERPT:
+            raise BoardTooLarge(entry.line)
+        return replace(entry, level=parse_board(rows, entry.line))
+    except BadBoard as error:
+        return replace(entry, problem=str(error), too_large=isinstance(error, BoardTooLarge))
+
+
+def _rows(text: LevelText, board: range) -> list[str]:
+    return list(map(_row, text.lines(board.start, board.stop)))
 
 
 def _footer(text: LevelText) -> list[str]:
@@ -87,8 +113,15 @@ def _find_boards(text: LevelText, start: int, stop: int) -> Iterator[range]:
         if not hint:
             return
         board, start = _read_run(text, hint.start() + 1, stop)
-        if board:
+        if board and not _is_ornament(data, board):
             yield board
+
+
+def _is_ornament(data: bytearray, board: range) -> bool:
+    """Say whether it is a drawing that an empty row, such as `-----`, sets off within a level."""
+    above = data.rfind(b"\n", 0, board.start - 1) + 1
+    is_set_off = _EMPTY_ROW.match(data, board.stop) or _EMPTY_ROW.match(data, above)
+    return bool(is_set_off) and not _PLAYER_OR_BLOCK.search(data, board.start, board.stop)
 
 
 def _read_run(text: LevelText, start: int, stop: int) -> tuple[range | None, int]:

@@ -2,11 +2,17 @@
 
 import codecs
 import re
-from collections.abc import Iterable
-from contextlib import suppress
+from collections.abc import Iterable, Iterator
+
+from colosseum.errors import Refusal
+from colosseum.text import decode_pieces, likeliest_encoding
 
 EXCERPT = 2**16  # The most bytes that are turned into lines at once.
-_SAMPLE = 2**18  # The bytes from which an encoding is guessed.
+_HEAD = 1024  # Holds a file's signature, or the encoding that it declares.
+_NOT_ASCII = re.compile(rb"[\x80-\xff]")
+_HARMLESS = bytes.maketrans(b"\x1a\x1b", b"  ")  # DOS's end of file, and a terminal's escape.
+_SLC = re.compile(rb"(?s)\s*+(?=<).*?<SokobanLevels\b")
+_QUOTE_MARKS = re.compile(rb"\n[> ]*>")
 _INDENT = rb"[ \t\xc2\xa0\xe3\x80]*+"  # With the bytes of no-break and ideographic spaces.
 _COMMENT_END = re.compile(rb"[cC](?i:omments?[-_ ]?end)\b.*")
 _LAST_COMMENT_START = re.compile(rb"(?is).*\n(%bcomments?%b:)" % (_INDENT, _INDENT))
@@ -28,27 +34,25 @@ class LevelText:
             self._append(text[:cut])
             held = text[cut:]
         self._append(held + "\n")
-        self._blank_comments()
+        if not self.is_slc:
+            self._unquote()
+            self._blank_comments()
+
+    @property
+    def is_slc(self) -> bool:
+        return bool(_SLC.match(self.data, 0, EXCERPT))
 
     @classmethod
-    def decode(cls, raw: bytes) -> "LevelText":
-        """Read `raw` in the first likely encoding that fits all of it."""
-        from bs4.dammit import EncodingDetector
+    def decode(cls, raw: bytes, encoding: str | None = None) -> "LevelText":
+        """Read `raw` in the given encoding or else its likeliest, or refuse."""
+        if not (encoding := encoding or likeliest_encoding(_sample(raw))):
+            raise not_a_level_file("it is not text, so it holds no Sokoban board")
+        pieces = (raw[start : start + EXCERPT] for start in range(0, len(raw), EXCERPT))
+        return cls(decode_pieces(pieces, encoding))
 
-        sample = raw[:_SAMPLE]
-        if len(raw) > _SAMPLE:  # Half a character would rule out its own encoding.
-            sample = sample[: sample.rfind(b"\n") + 1] or sample
-        detector = EncodingDetector(sample, user_encodings=["utf-8", "windows-1252"])
-        starts = range(len(sample) - len(detector.markup), len(raw), EXCERPT)  # After any BOM.
-
-        def read(encoding: str, errors: str) -> "LevelText":
-            pieces = (raw[start : start + EXCERPT] for start in starts)
-            return cls(codecs.iterdecode(pieces, encoding, errors))
-
-        for encoding in detector.encodings:
-            with suppress(UnicodeError, LookupError):
-                return read(encoding, "strict")
-        return read(detector.sniffed_encoding or "utf-8", "replace")
+    def pieces(self, first: int) -> Iterator[str]:
+        starts = range(first, len(self.data), EXCERPT)
+        return codecs.iterdecode((bytes(self.data[n : n + EXCERPT]) for n in starts), "utf-8")
 
     def count_lines(self, start: int = 1, stop: int | None = None) -> int:
         return self.data.count(b"\n", start, stop) + self.data.count(b"\r", start, stop)
@@ -68,8 +72,19 @@ class LevelText:
         return self.data[start:stop].decode(errors="ignore")  # A cut may split a character.
 
     def _append(self, text: str) -> None:
-        text = text.replace("\r\r\n", "\r\n").replace("\r\n", "\n").replace("\r", "\n")
+        text = text.replace("\x1a", "").replace("\r\r\n", "\r\n").replace("\r\n", "\n").replace("\r", "\n")
         self.data += text.encode(errors="replace")
+
+    def _unquote(self) -> None:
+        """Take a mail's quote marks off the lines, in place."""
+        data, start, kept = self.data, 0, 0
+        while start < len(data):
+            stop = data.rfind(b"\n", start + 1, start + EXCERPT)
+            stop = stop if stop > 0 else start + EXCERPT
+            part = _QUOTE_MARKS.sub(b"\n", data[start:stop])
+            data[kept : kept + len(part)] = part
+            start, kept = stop, kept + len(part)
+        del data[kept:]
 
     def _blank_comments(self) -> None:
         """Turn each comment block, which may hold even boards, into one line of semicolons.
@@ -85,6 +100,18 @@ class LevelText:
                 for start in range(opened.start(1) if opened else last_line, done, EXCERPT):
                     part = slice(start, min(start + EXCERPT, done))
                     data[part] = data[part].translate(_BLANKED)
+
+
+def not_a_level_file(cause: str) -> Refusal:
+    formats = "XSB, SOK, SLC and Boxoban files are read."
+    return Refusal("invalid_file", f"This is not a level file: {cause}. {formats}")
+
+
+def _sample(raw: bytes) -> bytes:
+    """Return the bytes that tell the encoding: the first, and those from where ASCII ends."""
+    telling = _NOT_ASCII.search(raw)
+    start = max(_HEAD, (telling.start() // _HEAD - 1) * _HEAD if telling else 0)
+    return (raw[:_HEAD] + raw[start : start + 4 * EXCERPT]).translate(_HARMLESS)
 
 
 def _tidy(line: str) -> str:

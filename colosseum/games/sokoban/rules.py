@@ -1,21 +1,22 @@
 """A Sokoban run: steps, the budget, taking a step back, and the ways to win and lose."""
 
+from collections.abc import Container
 from typing import NamedTuple
 
 from colosseum.errors import Refusal
 from colosseum.games.protocol import PLAYING
 from colosseum.games.sokoban.board import Level, Position
-from colosseum.games.sokoban.distances import Winnable
 
 RETRACE, UNDO, RESIGN = "retrace", "undo", "resign"
 SOLVED = "solved"
 FATAL = ("trap", "dead_end")  # The reasons for a loss that one step is to blame for.
 COUNTED_SECONDS = 100
+UNPROVEN_TURNS = 1000  # With no budget, a model gets so many turns, and a bot so many steps.
 
 
 class State(NamedTuple):
     position: Position
-    optimal: int
+    optimal: int | None  # None on an unproven level, which has no budget and no score.
     path: str = ""  # The steps that count: what is taken back leaves it.
     flawless: bool = True
     retraced: bool = False
@@ -26,6 +27,10 @@ class State(NamedTuple):
     @property
     def steps(self) -> int:
         return len(self.path)
+
+    @property
+    def budget(self) -> int | None:
+        return self.optimal and step_budget(self.optimal)
 
 
 def step_budget(optimal: int) -> int:
@@ -38,18 +43,18 @@ def seconds(state: State, elapsed: float) -> int:
 
 
 def score(state: State, elapsed: float) -> int | None:
-    if state.status != SOLVED:
+    if state.status != SOLVED or state.optimal is None:
         return None
     time_left = COUNTED_SECONDS - min(seconds(state, elapsed), COUNTED_SECONDS)
     return 1000 + time_left * 10 - state.steps * 2
 
 
 def efficiency(state: State) -> float:
-    return 100 * state.optimal / state.steps if state.status == SOLVED else 0.0
+    return 100 * state.optimal / state.steps if state.optimal and state.status == SOLVED else 0.0
 
 
 def move(
-    level: Level, winnable: Winnable, state: State, direction: str
+    level: Level, winnable: Container[Position], state: State, direction: str
 ) -> tuple[State, str | None]:
     """The state after one step, and what blocked it if it could not be made."""
     before = state.position
@@ -65,7 +70,7 @@ def move(
         status, reason = "failed", "trap"
     elif after.boxes != before.boxes and after not in winnable:
         status, reason = "deadlock", "dead_end"
-    elif state.steps + 1 >= step_budget(state.optimal):
+    elif state.optimal and state.steps + 1 >= step_budget(state.optimal):
         status, reason = "failed", "budget"
     path = state.path + direction
     return state._replace(position=after, path=path, status=status, reason=reason), None

@@ -41,11 +41,11 @@ def _optimal(puzzle: Map, state: rules.State, seed: str) -> str:
 
 
 def _greedy(puzzle: Map, state: rules.State, seed: str) -> str:
-    return greedy_moves(puzzle.level, rules.step_budget(state.optimal))
+    return greedy_moves(puzzle.level, state.budget or rules.UNPROVEN_TURNS)
 
 
 def _random(puzzle: Map, state: rules.State, seed: str) -> str:
-    return random_moves(puzzle.level, rules.step_budget(state.optimal), Dice("random bot", seed))
+    return random_moves(puzzle.level, state.budget or rules.UNPROVEN_TURNS, Dice("random bot", seed))
 
 
 class SokobanArtist(Artist):
@@ -63,7 +63,8 @@ class SokobanArtist(Artist):
         lines, _ = super().preview(run, outcome, map_is_secret)
         level = run.puzzle.level
         picture = None if map_is_secret else draw.cropped(level, level.start, HOUSE)
-        return [*lines, f"optimum {run.state.optimal}"], picture
+        optimal = run.state.optimal
+        return [*lines, f"optimum {optimal}" if optimal else "unproven level"], picture
 
 
 def _palette(run: Recording) -> Palette:

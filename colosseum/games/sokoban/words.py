@@ -29,10 +29,14 @@ IMAGE_RULES = {
     + ".",
     **RULES,
 }
-HOW_TO_PLAY = (
-    f"Put every block on a node, in as few steps as you can.\nA cell is (x,y): {_AXES} {_PUSHING}"
-    f"\n{RULES['lose']}"
-)
+AIM = f"Put every block on a node, in as few steps as you can.\nA cell is (x,y): {_AXES} {_PUSHING}"
+HOW_TO_PLAY = f"{AIM}\n{RULES['lose']}"
+UNPROVEN_RULES = {
+    "lose": "This level is unproven: it is too large to search, so it has no step budget. The run"
+    " ends if a push leaves a block stuck for good off the nodes, but other hopeless positions go"
+    " unnoticed. Once a run, while playing, retrace takes back a step.",
+    "score": "It counts as solved or not, however many steps it takes.",
+}
 BRIEFING = (
     f"You are playing Sokoban. {HOW_TO_PLAY}\nA solved map scores 100 * optimum / steps, and any"
     " other 0. Time does not count."
@@ -55,7 +59,8 @@ def state_text(seen: Json) -> str:
     """Describe the run as it stands, with the key to its board."""
     if seen["status"] != PLAYING:
         return _with_position(_ending(seen, 0), seen)
-    return _with_position(_LEGEND if "grid" in seen else IMAGE_RULES["image"], seen)
+    key = _LEGEND if "grid" in seen else IMAGE_RULES["image"]
+    return _with_position("\n".join([key, *(() if seen["proven"] else UNPROVEN_RULES.values())]), seen)
 
 
 def moves_text(seen: Json, applied: int, blocked: str | None) -> str:
@@ -91,16 +96,22 @@ def _with_position(heading: str, seen: Json) -> str:
         lines += [*board(seen["grid"]), f"{pieces} {scenery}"]
     if seen["status"] == PLAYING:
         limits = f"optimum {seen['min_solution_steps']}, budget {seen['step_budget']}"
-        lines.append(f"Steps {seen['steps']}, {limits}.")
+        lines.append(f"Steps {seen['steps']}, {limits if seen['proven'] else _unproven(seen)}.")
     return "\n".join(lines)
 
 
 def _ending(seen: Json, applied: int) -> str:
     if seen["status"] == SOLVED:
-        return f"SOLVED in {_steps(seen['steps'])} (optimum {seen['min_solution_steps']})."
+        par = f"optimum {seen['min_solution_steps']}" if seen["proven"] else _unproven(seen)
+        return f"SOLVED in {_steps(seen['steps'])} ({par})."
     when = f", at step {applied} of the batch" if applied else ""
     cause = _fatal_move(seen) if "fatal_move" in seen else _ENDINGS[seen["reason"]]
     return f"Run lost after {_steps(seen['steps'])}{when}: {cause}."
+
+
+def _unproven(seen: Json) -> str:
+    best = seen.get("best_known_steps")
+    return "unproven level" + (f", best known solve {best}" if best else "")
 
 
 def _fatal_move(seen: Json) -> str:

@@ -5,12 +5,13 @@ from collections.abc import Iterator, Sequence
 from textwrap import dedent
 
 from colosseum.games.sokoban.board import Level, Position
+from colosseum.games.sokoban.runlength import expand
 
 MAX_SIDE = 50
 _MAX_EXPANSION = 4 * MAX_SIDE**2  # Leaves room for margins and row separators.
-_SYNONYMS = str.maketrans("-_\N{NO-BREAK SPACE}pPbB", "   @+$*")
+_SYNONYMS = str.maketrans("-_\N{NO-BREAK SPACE}pPbB?", "   @+$*.")
 _STRAY = re.compile(r"[^#@+$*. 0-9()|]")
-_TOKEN = re.compile(r"([0-9]*)(.?)")
+_WORD = re.compile(r"[^\W\d]{2}")
 
 Spot = tuple[int, int]  # Row and column.
 
@@ -29,6 +30,18 @@ def has_only_symbols(text: str) -> bool:
     return not _STRAY.search(text.translate(_SYNONYMS))
 
 
+def resembles_board(texts: Sequence[str]) -> bool:
+    """Say whether rows were meant as a level, however faulty, and are no banner or comment."""
+    rows = [row.strip() for text in texts for row in text.translate(_SYNONYMS).split("|")]
+    clean = [row for row in rows if row and not _STRAY.search(row)]
+    framed = [row for row in rows if row.lstrip("0123456789 ")[:1] == row[-1:] == "#"]
+    if len(clean) < 2 or 2 * len(clean) < len(rows):
+        return False
+    drawn = [row for row in framed if not _WORD.search(row)]
+    kinds = sum(any(s in row for row in clean + drawn for s in kind) for kind in ("@+", "$*", "."))
+    return len(drawn) > 1 and (kinds == 3 or (kinds > 0 and len(drawn) == len(rows) > 2))
+
+
 def parse_board(texts: Sequence[str], first_line: int) -> Level:
     """Raises BadBoard with the line and the cause."""
     board = _Board(texts, first_line)
@@ -37,13 +50,18 @@ def parse_board(texts: Sequence[str], first_line: int) -> Level:
         raise BadBoard(first_line, "there is no player (@ or +)")
     if len(players) > 1:
         raise BadBoard(board.line_of(players[1]), "there is more than one player")
+    floor = board.region(players[0])
+    unreached = set(board.find("$.")) - floor
+    outside = unreached and unreached & board.exterior()  # Ornament, unless the level needs it.
+    was_even = len(boxes) == len(goals)
+    boxes, goals = ([spot for spot in spots if spot not in outside] for spots in (boxes, goals))
+    if len(boxes) != len(goals) and was_even:
+        raise BadBoard(board.line_of(min(outside)), "a block or a goal lies outside the wall")
     if len(boxes) != len(goals):
         raise BadBoard(first_line, f"blocks ({len(boxes)}) and goals ({len(goals)}) do not match")
-    # Out of reach, a block on a goal is decoration, but a loose block or a bare goal stays: it
+    # Walled off, a block on a goal is decoration, but a loose block or a bare goal stays: it
     # makes the level unsolvable.
-    floor = board.region(players[0]).union(board.find("$."))
-    if outside := sorted(filter(board.is_edge, floor)):
-        raise BadBoard(board.line_of(outside[0]), "a block or a goal lies outside the wall")
+    floor |= unreached - outside
     if floor.isdisjoint(boxes):
         raise BadBoard(first_line, "there is no block to push")
     return Level(
@@ -95,6 +113,17 @@ class _Board:
                     queue.append(near)
         return region
 
+    def exterior(self) -> set[Spot]:
+        """Everything that no wall encloses."""
+        free = set(self.find(" .$*"))
+        queue = list(filter(self.is_edge, free))
+        exterior = set(queue)
+        for y, x in queue:
+            found = free.intersection([(y - 1, x), (y + 1, x), (y, x - 1), (y, x + 1)]) - exterior
+            exterior |= found
+            queue += found
+        return exterior
+
     def cell(self, spot: Spot) -> int:
         """The spot's cell once the board is centred in a square."""
         top, left = (self.size - self._height) // 2, (self.size - self._width) // 2
@@ -113,25 +142,9 @@ def _rows(texts: Sequence[str], first_line: int) -> Iterator[tuple[int, str]]:
 
 
 def _expand(text: str, line: int) -> str:
-    """Undo run-length coding, in which `3#` is `###` and `2(#.)` is `#.#.`."""
-    expanded = ""
-    groups: list[tuple[int, int]] = []  # Where each open group starts, and its count.
-    for digits, symbol in _TOKEN.findall(text):
-        if digits and symbol in ("", ")"):
-            raise BadBoard(line, "a run-length count has nothing to repeat")
-        start, count = len(expanded), int(digits.lstrip("0")[:9] or 0) if digits else 1
-        if symbol == "(":
-            groups.append((start, count))
-            continue
-        if symbol != ")":
-            expanded += symbol
-        elif groups:
-            start, count = groups.pop()
-        else:
-            raise BadBoard(line, "a run-length group is closed but never opened")
-        if start + (len(expanded) - start) * count > _MAX_EXPANSION:
-            raise BoardTooLarge(line)
-        expanded = expanded[:start] + expanded[start:] * count
-    if groups:
-        raise BadBoard(line, "a run-length group is never closed")
-    return expanded
+    try:
+        return expand(text, _MAX_EXPANSION)
+    except OverflowError:
+        raise BoardTooLarge(line) from None
+    except ValueError as error:
+        raise BadBoard(line, str(error)) from None

@@ -6,7 +6,7 @@ from sqlite3 import Connection
 from typing import Any, NamedTuple
 
 from colosseum.errors import Refusal, try_later
-from colosseum.games.protocol import PLAYING
+from colosseum.games.protocol import MAX_ACTIONS_LENGTH, PLAYING
 from colosseum.games.registry import MODES
 from colosseum.games.spec import PRACTICE
 from colosseum.services import days
@@ -21,10 +21,9 @@ from colosseum.services.puzzle import Puzzle
 from colosseum.services.ranking import standings
 from colosseum.services.runs import allowance, plays, puzzles
 from colosseum.services.runs.plays import Play
-from colosseum.store import runs
+from colosseum.store import best_solves, runs
 
 JITTER = 0.1  # The share of the move interval that is forgiven.
-MAX_ACTIONS_LENGTH = 20_000  # Characters. Only free undo can reach it.
 
 
 class ActionRequest(NamedTuple):
@@ -104,7 +103,7 @@ def _advance(
     note = asked.note if made and has_room else None
     actions = ",".join([before.actions, *made] if before.actions else made)
     note_bytes = before.note_bytes + len((note or "").encode())
-    _require_room(before.mode, actions, note_bytes)
+    _require_room(play, actions, note_bytes)
     _throttle(arena, sql, play, now, calendar.closed)
     started_at = now if before.started_at is None else before.started_at
     columns = plays.state_columns(play.puzzle, state, max(0.0, now - started_at))
@@ -115,6 +114,8 @@ def _advance(
     if before.mode == PRACTICE:
         allowance.after_move(sql, before, after)
     play = Play(play.player, after, play.puzzle, state)
+    if play.finished:
+        best_solves.offer(sql, play.puzzle.id, play.puzzle.game.record_attempt(state))
     if progress and entry:
         referee.after_move(arena, sql, entry, progress.position, play)
     status = _rank(sql, play, calendar, first_move=before.started_at is None)
@@ -135,10 +136,11 @@ def _apply(play: Play, asked: ActionRequest) -> tuple[Any, list[str], str | None
     return state, made, blocked
 
 
-def _require_room(mode: str, actions: str, note_bytes: int) -> None:
-    if len(actions) > MAX_ACTIONS_LENGTH:
+def _require_room(play: Play, actions: str, note_bytes: int) -> None:
+    """Refuse a run that has outgrown its room. A full one can still be given up."""
+    if len(actions.removesuffix(f",{play.puzzle.game.resignation}")) > MAX_ACTIONS_LENGTH:
         raise Refusal("run_too_long", "This run has no room for more moves. Start a new one.")
-    if mode == PRACTICE and note_bytes > allowance.NOTE_BYTES_A_RUN:
+    if play.run.mode == PRACTICE and note_bytes > allowance.NOTE_BYTES_A_RUN:
         raise Refusal("run_too_long", "This run has no room for more notes. Move without one.")
 
 

@@ -9,9 +9,13 @@ from colosseum.store import runs
 
 
 def analysis_of(caller: Caller, replay: Replay) -> Json | None:
-    """Return the run's analysis, or None while that would give a ranked map away."""
+    """Return the run's analysis, or None while that would give a ranked map away.
+
+    An unproven puzzle has none.
+    """
     arena, play = caller.arena, replay.play
-    if not (replay.spoilers_allowed and play.finished and play.puzzle.game.has_analysis):
+    has_one = play.puzzle.game.has_analysis and play.puzzle.is_proven
+    if not (replay.spoilers_allowed and play.finished and has_one):
         return None
 
     def find() -> Json | None:

@@ -4,7 +4,7 @@ import json
 import tempfile
 import time
 import zlib
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from contextlib import AbstractContextManager
 from itertools import islice
 from sqlite3 import Connection
@@ -14,7 +14,7 @@ from colosseum.errors import Refusal, quoted
 from colosseum.games.protocol import Game, Json
 from colosseum.games.registry import GAMES
 from colosseum.services.arena import Arena
-from colosseum.store import packs, puzzles
+from colosseum.store import best_solves, packs, puzzles
 from colosseum.store.folder import Folder
 from colosseum.store.packs import PackLevel
 from colosseum.text import one_line, slug
@@ -27,8 +27,9 @@ class NewLevel(NamedTuple):
     number: int
     title: str
     author: str
-    optimal: int
+    optimal: int | None
     layout: Json
+    best: Sequence[str] = ()  # The actions of a known solve, if it is unproven.
 
 
 def require_new(sql: Connection, written: str) -> str:
@@ -41,15 +42,15 @@ def require_new(sql: Connection, written: str) -> str:
     return name
 
 
-def add(arena: Arena, written: str, game: Game[Any, Any], proven: Iterable[NewLevel]) -> str:
+def add(arena: Arena, written: str, game: Game[Any, Any], new: Iterable[NewLevel]) -> str:
     """Add a pack, whole or not at all, and return its name. Levels keep their file's numbers.
 
-    They wait on disk until the last is proven, and are then stored out of sight, in batches.
+    They wait on disk until the last is read, and are then stored out of sight, in batches.
     """
     with arena.database.read() as sql:
         name = require_new(sql, written)
     with tempfile.TemporaryFile("w+", dir=arena.settings.data) as waiting:
-        waiting.writelines(f"{json.dumps(level)}\n" for level in proven)
+        waiting.writelines(f"{json.dumps(level)}\n" for level in new)
         waiting.seek(0)
         with _turn(arena):
             _sweep(arena)
@@ -82,6 +83,7 @@ def _store_level(sql: Connection, name: str, game: Game[Any, Any], level: NewLev
     key = f"practice/pack/{name}/{level.number}/{checksum}"
     puzzle_id = puzzles.add(sql, key, game.name, game.version, source, level.layout)
     packs.add(sql, name, PackLevel(level.number, title, author, level.optimal, puzzle_id))
+    best_solves.offer(sql, puzzle_id, level.best)
 
 
 def _store(arena: Arena, name: str, game: Game[Any, Any], records: IO[str]) -> None:

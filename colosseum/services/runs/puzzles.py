@@ -14,7 +14,7 @@ from colosseum.services import jobs
 from colosseum.services.accounts import limits
 from colosseum.services.arena import Arena, Caller
 from colosseum.services.puzzle import Puzzle
-from colosseum.store import facts, puzzles
+from colosseum.store import best_solves, facts, puzzles
 
 PATIENCE = {"human": 0.5, "agent": 25.0}  # Seconds that a request waits for a slow map.
 
@@ -52,6 +52,14 @@ def with_proof(arena: Arena, puzzle: Puzzle) -> Puzzle:
 
     content = arena.jobs.once(f"proof/{puzzle.id}", load, prove)
     return _remember(arena, puzzle._replace(content=content, has_proof=True))
+
+
+def best_known(arena: Arena, puzzle: Puzzle) -> int | None:
+    """Return the steps of an unproven puzzle's shortest known solve, if it has one."""
+    if puzzle.is_proven:
+        return None
+    with arena.database.read() as sql:
+        return best_solves.steps(sql, puzzle.id)
 
 
 def find(arena: Arena, key: str) -> Puzzle | None:

@@ -49,6 +49,6 @@ PROMPT = EvalPrompt(
         "text": words.TEXT_INSTRUCTIONS,
     },
     _read,
-    lambda state: state["step_budget"],
+    lambda state: state["step_budget"] or rules.UNPROVEN_TURNS,
     "steps",
 )

@@ -9,12 +9,14 @@ from colosseum.games.registry import BOARDS, MODES
 from colosseum.games.sokoban import rules
 from colosseum.games.sokoban.board import LEGEND
 from colosseum.games.sokoban.draw import SHAPES
-from colosseum.games.sokoban.words import IMAGE_RULES, RULES
+from colosseum.games.sokoban.words import IMAGE_RULES, RULES, UNPROVEN_RULES
+from colosseum.games.spec import EVALUATION
 from colosseum.services.arena import Caller
 from colosseum.services.play import attempts
 from colosseum.services.play.actions import ActionResult
 from colosseum.services.play.attempts import DayStatus
 from colosseum.services.ranking import results
+from colosseum.services.runs import puzzles
 from colosseum.services.runs.plays import Play
 from colosseum.store.runs import Run
 from colosseum.wire import evaluations, links
@@ -44,9 +46,13 @@ class Position(Reply):
     date: str | None
     status: Literal["playing", "solved", "failed", "deadlock"]
     steps: int
-    min_solution_steps: int = Field(description="The proven minimum.")
-    step_budget: int
-    effective_steps_ratio: float
+    proven: bool = Field(description="False for an imported level that is too large to search.")
+    min_solution_steps: int | None = Field(description="Null if unproven, as are the next two.")
+    step_budget: int | None
+    effective_steps_ratio: float | None
+    best_known_steps: int | None = Field(
+        default=None, description="An unproven level's shortest known solve. Not in evaluations."
+    )
     flawless: bool
     retrace_available: bool
     blocked_moves: int
@@ -89,9 +95,10 @@ class Moved(Position):
 def state(caller: Caller, play: Play) -> Json:
     ended = attempts.ended_today(caller.arena, play)
     best = results.best(BOARDS[play.run.mode], ended) if ended else None
+    told = IMAGE_RULES if play.run.view == "image" else RULES
     return _position(caller, play, attempts.status(caller.arena, play)) | {
         "legend": SHAPES if play.run.view == "image" else LEGEND,
-        "rules": IMAGE_RULES if play.run.view == "image" else RULES,
+        "rules": told if play.puzzle.is_proven else told | UNPROVEN_RULES,
         "best_today": _summary(best.run if best else None),
         "last_run": _summary(ended[-1] if ended else None),
         **evaluations.run_fields(caller, attempts.progress(caller.arena, play)),
@@ -122,6 +129,8 @@ def _position(caller: Caller, play: Play, status: DayStatus | None) -> Json:
         "remaining_attempts_today": status.remaining if status else None,
         "promo": links.promo(caller, play.player.name, board, status.rank if status else None),
     }
+    if not reply["proven"] and run.mode != EVALUATION:  # There, everyone is told the same.
+        reply["best_known_steps"] = puzzles.best_known(caller.arena, play.puzzle)
     if run.view == "image":
         reply["frame"] = len(run.action_list)
         reply["image_url"] = links.image_url(caller, run, reply["frame"])

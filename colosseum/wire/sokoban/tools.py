@@ -14,7 +14,7 @@ def state_text(state: Json) -> str:
     lines = _heading(state)
     if state["status"] != PLAYING:
         return "\n".join([*lines, words.state_text(state), *_after_run(state)])
-    lines.append(words.HOW_TO_PLAY)
+    lines.append(words.HOW_TO_PLAY if state["proven"] else words.AIM)
     if state["mode"] in MODES:
         lines.append(words.RULES["score"])
     advice = "Plan the whole route, then send it as `moves` in one move_action."
@@ -54,7 +54,7 @@ def _after_run(state: Json) -> list[str]:
     if state["status"] == PLAYING or state["mode"] == EVALUATION:
         return []
     lines = []
-    if state["status"] == SOLVED:
+    if state["status"] == SOLVED and state["proven"]:
         standing, url = state["promo"]["standing"], state["promo"]["board_url"]
         rank = f" Rank {standing} today: {url}" if standing else ""
         lines.append(f"Score {state['score']}.{rank}")

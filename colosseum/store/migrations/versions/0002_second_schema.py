@@ -16,6 +16,7 @@ def upgrade() -> None:
     _submissions()
     _puzzle_keys()
     _evaluations()
+    _unproven_levels()
     _events()
     _entries()
     op.rename_table("rungs", "buckets")
@@ -100,6 +101,18 @@ def _evaluations() -> None:
         " ORDER BY evaluation_id, position, key"
     )
     op.execute("ALTER TABLE episodes DROP COLUMN transcript")
+
+
+def _unproven_levels() -> None:
+    with op.batch_alter_table("pack_levels", table_kwargs={"sqlite_with_rowid": False}) as table:
+        table.alter_column("optimal", nullable=True)
+    op.add_column("episodes", sa.Column("proven", sa.Boolean(), nullable=False, server_default="1"))
+    op.create_table(
+        "best_solves",
+        _reference("puzzle_id", "puzzles", primary_key=True),
+        sa.Column("steps", sa.Integer(), nullable=False),
+        sa.Column("actions", sa.String(), nullable=False),
+    )
 
 
 def _events() -> None:
