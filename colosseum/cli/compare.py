@@ -109,6 +109,19 @@ def _print_sides(
 
 
 def _print_pair(found: Json, letters: dict[str, str], in_full: bool) -> None:
+    if found["maps"]:
+        _print_lead(found, letters)
+    if unproven := found["unproven"]:
+        _print_share(f"solves of {unproven['maps']} unproven levels", unproven, letters)
+    for side, labels in found["missing"].items():
+        if labels:
+            say(f"Allowing for what {letters[side]} has not finished: {', '.join(labels)}")
+    if in_full and found["widest"]:
+        rows = ((row["map"], f"{row['a']:.1f}", f"{row['b']:.1f}") for row in found["widest"])
+        table(["Where they differ most", *letters.values()], rows)
+
+
+def _print_lead(found: Json, letters: dict[str, str]) -> None:
     lead = "{difference:+.1f} (95%: {ci_low:+.1f} to {ci_high:+.1f}) on {maps} maps".format(**found)
     say(f"{letters['a']} − {letters['b']} = {lead}")
     if (better := found["verdict"]) != "too_close":
@@ -122,16 +135,13 @@ def _print_pair(found: Json, letters: dict[str, str], in_full: bool) -> None:
             "Too close to call"
             + ("." if any(found["missing"].values()) else ": there is no gap to settle.")
         )
-    perfect = found["perfect"]
-    lead = "{difference:+.0f} points (95%: {ci_low:+.0f} to {ci_high:+.0f})".format(**perfect)
-    ahead = letters.get(perfect["verdict"])
-    say(f"In perfect solves, {lead}: " + (f"{ahead} has more." if ahead else "too close to call."))
-    for side, labels in found["missing"].items():
-        if labels:
-            say(f"Allowing for what {letters[side]} has not finished: {', '.join(labels)}")
-    if in_full and found["widest"]:
-        rows = ((row["map"], f"{row['a']:.1f}", f"{row['b']:.1f}") for row in found["widest"])
-        table(["Where they differ most", *letters.values()], rows)
+    _print_share("perfect solves", found["perfect"], letters)
+
+
+def _print_share(what: str, gap: Json, letters: dict[str, str]) -> None:
+    lead = "{difference:+.0f} points (95%: {ci_low:+.0f} to {ci_high:+.0f})".format(**gap)
+    ahead = letters.get(gap["verdict"])
+    say(f"In {what}, {lead}: " + (f"{ahead} has more." if ahead else "too close to call."))
 
 
 def _judge(pairs: list[Json]) -> None:

@@ -98,6 +98,8 @@ def evaluate(
         summary = present(results.of(arena, evaluation), html, as_json)
     if summary["errors"]:
         sys.exit(PROVIDER_ERRORS)
+    if fail_under is not None and not summary["maps"]:
+        raise click.ClickException("--fail-under needs a score, and every level is unproven.")
     if fail_under is not None and not summary["score"] >= fail_under:
         say(f"The score is under {fail_under:g}.", err=True)
         sys.exit(BELOW_THRESHOLD)

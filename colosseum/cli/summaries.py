@@ -37,12 +37,16 @@ def present(report: "Results", html: Path | None, as_json: bool) -> Json:
 
 
 def score_text(headline: Json) -> str:
+    if not headline["maps"]:
+        return "none; solved {solved} of {plays} unproven".format(**headline["unproven"])
     if headline["score"] is None:
         return "none yet"
     return "{score:.1f} (95%: {ci_low:.1f} to {ci_high:.1f})".format(**headline)
 
 
 def perfect_text(headline: Json) -> str:
+    if not headline["maps"]:
+        return ""
     if headline["perfect_share"] is None:
         return f"{headline['perfect']} so far"
     return "{perfect_share:.0f}% (95%: {perfect_low:.0f} to {perfect_high:.0f})".format(**headline)
@@ -55,6 +59,21 @@ def cost_text(usage: Json) -> str:
 def _print(report: "Results", summary: Json) -> None:
     plan, mark = report.plan, ", self-reported" * summary["self_reported"]
     say(f"{summary['title']} on {plan.game} {plan.suite} (evaluation {summary['id']}{mark})")
+    if summary["maps"]:
+        _print_score(report, summary)
+    if unproven := summary["unproven"]:
+        say("Unproven levels, which have no score: solved {solved} of {plays}".format(**unproven))
+    say("Endings: " + (", ".join(f"{n} {how}" for how, n in summary["endings"].items()) or "none"))
+    if summary["turns"] and not plan.agent:
+        _print_usage(summary)
+    say(f"Report: {summary['report_file']}")
+    say(f"With `colosseum serve` running: {summary['report_url']}")
+    if report.is_complete and not report.evaluation.published:
+        say(f"List it on /models with: colosseum evals publish {summary['id']}")
+
+
+def _print_score(report: "Results", summary: Json) -> None:
+    plan = report.plan
     say(f"Score {score_text(summary)} out of {report.top_score}")
     say(
         f"Solved {summary['solved']} of {summary['plays']} {'plays' if plan.epochs > 1 else 'maps'}"
@@ -74,13 +93,6 @@ def _print(report: "Results", summary: Json) -> None:
         table(
             ["Map", *map(str, range(1, len(curve) + 1))], [["Points", *(f"{p:.1f}" for p in curve)]]
         )
-    say("Endings: " + (", ".join(f"{n} {how}" for how, n in summary["endings"].items()) or "none"))
-    if summary["turns"] and not plan.agent:
-        _print_usage(summary)
-    say(f"Report: {summary['report_file']}")
-    say(f"With `colosseum serve` running: {summary['report_url']}")
-    if report.is_complete and not report.evaluation.published:
-        say(f"List it on /models with: colosseum evals publish {summary['id']}")
 
 
 def _print_usage(summary: Json) -> None:

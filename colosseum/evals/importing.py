@@ -41,6 +41,7 @@ class _Row(BaseModel, allow_inf_nan=False):
     map: Annotated[str, Field(max_length=100)]
     epoch: int = 1
     score: float | None = None
+    solved: bool | None = None  # An unproven level has this alone.
     ending: Annotated[str, Field(pattern=r"^\w{1,40}$")] | None = None
     actions: str | None = None
     layout: Json | None = None
@@ -105,32 +106,30 @@ def _tasks(arena: Arena, plan: Plan, rules: Game[Any, Any], rows: Sequence[_Row]
     """Return the suite's tasks: from its seed, or for a pack from the levels in the file."""
     if plan.suite in plan.spec.eval_spec.suites or not rows[0].layout:
         return suites.tasks(arena, plan)
-    maps = [
-        Task(row.map, 0, f"eval/{row.map.rpartition(' ')[2]}", _proven_level(arena, rules, row))
-        for row in rows
-        if row.epoch == 1
-    ]
+    maps = [_level(arena, rules, row) for row in rows if row.epoch == 1]
     return suites.repeated(maps, plan.epochs)
 
 
-def _proven_level(arena: Arena, rules: Game[Any, Any], row: _Row) -> int:
+def _level(arena: Arena, rules: Game[Any, Any], row: _Row) -> Task:
+    """Check and store the row's level, and return the task that plays it."""
     layout = row.layout or {}
     try:
         proof = rules.prove(layout)
+        proven = rules.is_proven(rules.load(layout, None))
     except _NONSENSE as error:
         raise _bad(f"{row.map} is no valid level ({error})") from None
     key = f"practice/imported/{hashlib.sha256(repr((rules.version, layout)).encode()).hexdigest()}"
     with arena.database.write() as sql:
         puzzle_id = puzzles.add(sql, key, rules.name, rules.version, {}, layout)
         puzzles.put_proof(sql, puzzle_id, proof)
-    return puzzle_id
+    return Task(row.map, 0, f"eval/{row.map.rpartition(' ')[2]}", puzzle_id, proven=proven)
 
 
 def _replaying(rows: Sequence[_Row | None]) -> runner.PlayRun:
     def play_run(caller: Caller, play: Play, journal: Journal) -> str | None:
         if row := rows[journal.position]:
             journal.add(*row.transcript, usage=Usage(*(getattr(row, n) for n in Usage._fields)))
-        if row is None or row.score is None:
+        if row is None or (row.score is None and row.solved is None):
             raise runner.Unplayed("The file has no result for it.")
         moves, game = row.actions.split(",") if row.actions else [], play.puzzle.game
         try:

@@ -23,7 +23,7 @@ _BOARD = Query(
     .join(Entrant, (Entrant.event_id == Entry.event_id) & (Entrant.player_id == Player.id))
     .outerjoin(Invite, Invite.code_hash == Entrant.code_hash)
     .where(Entry.id.in_(_LATEST), Player.status == "active")
-    .order_by(Entry.score.desc(), Entry.seconds, Entry.id)
+    .order_by(Entry.score.desc(), Entry.unproven_solved.desc(), Entry.seconds, Entry.id)
 )
 _SCORES = Query(
     select(Episode.evaluation_id, Episode.score, Episode.run_id)

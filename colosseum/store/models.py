@@ -333,12 +333,19 @@ class Entry(Model):
     perfect_high: Mapped[float | None] = mapped_column(default=None)
     solved: Mapped[int] = mapped_column(default=0)
     perfect: Mapped[int] = mapped_column(default=0)
+    unproven_maps: Mapped[int] = mapped_column(default=0)  # Not in `solved` or the score.
+    unproven_solved: Mapped[int] = mapped_column(default=0)
     ended: Mapped[int] = mapped_column(default=0)
     seconds: Mapped[float] = mapped_column(default=0.0)  # From opening each map to its end.
     event_id: Mapped[int | None] = mapped_column(
         ForeignKey("events.id", ondelete="CASCADE"), index=True, default=None
     )
     closes_at: Mapped[float | None] = mapped_column(default=None)  # Its event's end.
+
+    @property
+    def has_figures(self) -> bool:
+        """Whether its result has been worked out. With only unproven levels, that has no score."""
+        return self.score is not None or self.unproven_maps > 0
 
 
 class Task(NamedTuple):

@@ -53,6 +53,8 @@ class Status(Reply):
     ended: int
     solved: int
     perfect: int
+    unproven_maps: int = Field(description="Levels that stay out of the score and of `solved`.")
+    unproven_solved: int
     seconds: float
     score: float | None = Field(description="Null until it has finished, as is the interval.")
     ci_low: float | None

@@ -25,14 +25,16 @@ class EventRow(Shape):
     kind: str
     model: str | None
     harness: str | None
-    score: float = Field(description="Maps that have not ended count as 0.")
-    ci_low: float
-    ci_high: float
-    perfect_share: float
-    perfect_low: float
-    perfect_high: float
+    score: float | None = Field(description="Unended maps count as 0. Null if none is proven.")
+    ci_low: float | None
+    ci_high: float | None
+    perfect_share: float | None
+    perfect_low: float | None
+    perfect_high: float | None
     solved: int
     perfect: int
+    unproven_maps: int = Field(description="Levels that stay out of the score and of `solved`.")
+    unproven_solved: int
     ended: int
     maps: int
     seconds: float = Field(description="From opening each map to its end.")

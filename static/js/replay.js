@@ -1,6 +1,6 @@
 // Plays frames that the server has worked out. Inside an element with data-replay:
 //   data-frames="3 7"    shows only from frame 3 to 7
-//   data-track           lists each frame's pieces as [x, y, symbol]
+//   data-track           lists the pieces that change in each frame, as [index, x, y, symbol]
 //   data-frame-source    is an image whose address ends in the frame's number
 
 let active = null; // The player that the arrow keys drive.
@@ -23,8 +23,10 @@ function attach(root) {
     }
     for (const image of root.querySelectorAll("[data-frame-source]")) image.src = image.src.replace(/\d+$/, frame);
     for (const [svg, track] of tracks) {
+      const latest = [];
+      for (const changes of track.slice(0, frame + 1)) for (const change of changes) latest[change[0]] = change;
       svg.querySelectorAll(".piece").forEach((piece, index) => {
-        const [x, y, symbol] = track[Math.min(frame, track.length - 1)][index];
+        const [, x, y, symbol] = latest[index];
         piece.style.transform = `translate(${x}px, ${y}px)`;
         piece.setAttribute("href", `#${symbol}`);
       });

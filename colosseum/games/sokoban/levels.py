@@ -9,7 +9,13 @@ from colosseum.games.sokoban import slc
 from colosseum.games.sokoban.board import Level
 from colosseum.games.sokoban.captions import Captions
 from colosseum.games.sokoban.leveltext import EXCERPT, LevelText
-from colosseum.games.sokoban.xsb import BadBoard, BoardTooLarge, has_only_symbols, parse_board, resembles_board
+from colosseum.games.sokoban.xsb import (
+    BadBoard,
+    BoardTooLarge,
+    has_only_symbols,
+    parse_board,
+    resembles_board,
+)
 
 # Two letters running that are not SOK's pieces, or a heading such as "## 12".
 _PROSE = re.compile(r"[^\W\d_pPbB]{2}|^\s*#+ \d+$")

@@ -1,7 +1,6 @@
 """A Sokoban run: steps, the budget, taking a step back, and the ways to win and lose."""
 
-from collections.abc import Container
-from typing import NamedTuple
+from typing import NamedTuple, Protocol
 
 from colosseum.errors import Refusal
 from colosseum.games.protocol import PLAYING
@@ -12,6 +11,10 @@ SOLVED = "solved"
 FATAL = ("trap", "dead_end")  # The reasons for a loss that one step is to blame for.
 COUNTED_SECONDS = 100
 UNPROVEN_TURNS = 1000  # With no budget, a model gets so many turns, and a bot so many steps.
+
+
+class Positions(Protocol):
+    def __contains__(self, position: Position, /) -> bool: ...
 
 
 class State(NamedTuple):
@@ -54,7 +57,7 @@ def efficiency(state: State) -> float:
 
 
 def move(
-    level: Level, winnable: Container[Position], state: State, direction: str
+    level: Level, winnable: Positions, state: State, direction: str
 ) -> tuple[State, str | None]:
     """The state after one step, and what blocked it if it could not be made."""
     before = state.position

@@ -70,7 +70,9 @@ class _Reader(ContentHandler):
         if name == "LevelCollection":
             self._author = attrs.get("Copyright", "")
         elif name == "Level":
-            self._level = Drawn(self.line, attrs.get("Id", ""), attrs.get("Copyright") or self._author)
+            self._level = Drawn(
+                self.line, attrs.get("Id", ""), attrs.get("Copyright") or self._author
+            )
         elif name == "L" and self._level and not self._level.rows:
             self._level.line = self.line
 

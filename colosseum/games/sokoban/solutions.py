@@ -21,7 +21,7 @@ def shortest(level: Level, notes: Iterable[str]) -> str | None:
 
 
 def winning_part(level: Level, moves: str) -> str | None:
-    """Return the moves up to the one that solves the level. None if none does, or one is blocked."""
+    """Return the moves up to the one that wins. None if none does, or one is blocked."""
     position = level.start
     for count, move in enumerate(moves, 1):
         if (after := level.step(position, move)) is None or level.is_trapped(after):

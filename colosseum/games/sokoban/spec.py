@@ -45,7 +45,9 @@ def _greedy(puzzle: Map, state: rules.State, seed: str) -> str:
 
 
 def _random(puzzle: Map, state: rules.State, seed: str) -> str:
-    return random_moves(puzzle.level, state.budget or rules.UNPROVEN_TURNS, Dice("random bot", seed))
+    return random_moves(
+        puzzle.level, state.budget or rules.UNPROVEN_TURNS, Dice("random bot", seed)
+    )
 
 
 class SokobanArtist(Artist):

@@ -60,7 +60,9 @@ def state_text(seen: Json) -> str:
     if seen["status"] != PLAYING:
         return _with_position(_ending(seen, 0), seen)
     key = _LEGEND if "grid" in seen else IMAGE_RULES["image"]
-    return _with_position("\n".join([key, *(() if seen["proven"] else UNPROVEN_RULES.values())]), seen)
+    return _with_position(
+        "\n".join([key, *(() if seen["proven"] else UNPROVEN_RULES.values())]), seen
+    )
 
 
 def moves_text(seen: Json, applied: int, blocked: str | None) -> str:

@@ -113,7 +113,7 @@ def results(arena: Arena, name: str) -> list[Json]:
             {"rank": row["rank"], "name": row["name"], "label": each.label}
             | row
             | {"eval_id": each.entry.id}
-            | {episode.label: episode.score for episode in evaluations.episodes(sql, each.entry.id)}
+            | {e.label: _result(e) for e in evaluations.episodes(sql, each.entry.id)}
             for each, row in zip(placed, events.rows(event, placed), strict=True)
         ]
 
@@ -124,3 +124,9 @@ def _require_new(operator: Operator, name: str, written: str) -> None:
             raise Refusal("invalid_name", f"An event cannot be called {quoted(written)}.")
         if stored.find(sql, name=name):
             raise Refusal("name_taken", f"There is already an event called {name}.")
+
+
+def _result(episode: Episode) -> float | str | None:
+    if episode.proven or episode.score is None:
+        return episode.score
+    return "solved" if episode.score else "not solved"

@@ -15,7 +15,16 @@ from colosseum.games.spec import EVALUATION, RETIRED
 from colosseum.services.arena import Arena
 from colosseum.services.ranking import standings
 from colosseum.services.ranking.standings import ALL_TIME, MONTH
-from colosseum.store import best_solves, facts, integrity, players, puzzles, rankings, runs, submissions
+from colosseum.store import (
+    best_solves,
+    facts,
+    integrity,
+    players,
+    puzzles,
+    rankings,
+    runs,
+    submissions,
+)
 from colosseum.store.runs import Run
 
 # What a damaged row can raise on its way through the rules.
@@ -66,7 +75,10 @@ def _of_puzzle(sql: Connection, puzzle_id: int, closed: str) -> Iterator[str]:
             yield f"run {run.id}: {error}"
     if best := best_solves.find(sql, puzzle_id):
         try:
-            if len(game.record_attempt(replay(game.start(content, ""), best.actions))) != best.steps:
+            if (
+                len(game.record_attempt(replay(game.start(content, ""), best.actions)))
+                != best.steps
+            ):
                 raise ValueError(f"it does not solve it in {best.steps} steps")
         except _NONSENSE as error:
             yield f"puzzle {puzzle_id}, its best known solve: {error}"

@@ -1,6 +1,8 @@
 """Two evaluations, paired on the maps that they share."""
 
 import math
+from collections.abc import Callable
+from statistics import fmean
 
 from colosseum.errors import Refusal
 from colosseum.games.protocol import Json
@@ -11,16 +13,38 @@ from colosseum.store.evaluations import Episode
 
 _WIDEST_SHOWN = 5
 _NOT_SETTINGS = {"model", "bot", "label", "suite_hash", *PRICES}
+_NO_SCORE: Json = {
+    **dict.fromkeys(("difference", "ci_low", "ci_high", "perfect", "maps_to_settle")),
+    "maps": 0,
+    "commands_to_settle": [],
+    "widest": [],
+}
 
 Pair = tuple[list[Episode], list[Episode]]  # Each side's plays of one map.
 
 
 def compare(a: Results, b: Results) -> Json:
-    """Return A's lead over B, with its interval and a verdict. Refuses different suites."""
-    pairs = _pairs(a, b)
-    ended = [pair for pair in pairs if all(e.score is not None for side in pair for e in side)]
-    if not ended:
+    """Return A's lead over B, with its interval and a verdict. Refuses different suites.
+
+    Unproven levels are judged apart. Where they are all there is, their verdict is the verdict.
+    """
+    _require_shared(a, b)
+    proven, unproven = _pairs(a.by_map, b.by_map), _pairs(a.by_unproven_map, b.by_unproven_map)
+    if not _ended(proven or unproven):
         raise Refusal("nothing_shared", "No map was finished by both. Use `eval --resume` first.")
+    solves = _lead_in_share(unproven, bool) if _ended(unproven) else {}
+    return {
+        "a": a.headline() | a.usage(),
+        "b": b.headline() | b.usage(),
+        **(_by_score(a, b, proven) if proven else _NO_SCORE | {"verdict": solves["verdict"]}),
+        "unproven": solves | {"maps": len(_ended(unproven))} if solves else None,
+        "missing": {"a": _missing(a), "b": _missing(b)},
+        "differing_settings": differing_settings([a, b]),
+    }
+
+
+def _by_score(a: Results, b: Results, pairs: list[Pair]) -> Json:
+    ended = _ended(pairs)
     difference, top = _lead(a, ended, 0, 0), a.top_score
     # The interval holds however the unfinished maps would go, so leaving some out wins nothing.
     low = _lead(a, pairs, 0, top).interval(-top, top)[0]
@@ -29,19 +53,15 @@ def compare(a: Results, b: Results) -> Json:
     is_open = verdict == "too_close" and len(ended) == len(pairs)
     needed = statistics.samples_to_settle(difference) if is_open else None
     return {
-        "a": a.headline() | a.usage(),
-        "b": b.headline() | b.usage(),
         "difference": round(difference.value, 2),
         "ci_low": round(low, 2),
         "ci_high": round(high, 2),
         "verdict": verdict,
-        "perfect": _perfect(a, pairs, ended),
+        "perfect": _lead_in_share(pairs, lambda score: score == top),
         "maps": len(ended) * a.eval_spec.maps_each,
         "maps_to_settle": needed and needed * a.eval_spec.maps_each,
         "commands_to_settle": _settling_commands(a, b, needed and _maps_option(pairs, needed)),
         "widest": _widest(ended),
-        "missing": {"a": _missing(a), "b": _missing(b)},
-        "differing_settings": differing_settings([a, b]),
     }
 
 
@@ -61,7 +81,8 @@ def share_maps(a: Results, b: Results) -> bool:
     same_rules = all(
         a.provenance()[key] == b.provenance()[key] for key in ("game", "rules_version")
     )
-    return same_rules and not a.by_map.keys().isdisjoint(b.by_map)
+    shared = _pairs(a.by_map, b.by_map) or _pairs(a.by_unproven_map, b.by_unproven_map)
+    return same_rules and bool(shared)
 
 
 def _settling_commands(a: Results, b: Results, maps_option: int | None) -> list[str]:
@@ -78,14 +99,21 @@ def _settling_commands(a: Results, b: Results, maps_option: int | None) -> list[
     ]
 
 
-def _pairs(a: Results, b: Results) -> list[Pair]:
+def _require_shared(a: Results, b: Results) -> None:
     if not share_maps(a, b):
         raise Refusal(
             "different_suites",
             f"These played different suites: {_suite(a)}, and {_suite(b)}."
             " Run both with the same --game, --suite, --tiers and --seed.",
         )
-    return [(plays, b.by_map[key]) for key, plays in a.by_map.items() if key in b.by_map]
+
+
+def _pairs(a: dict[str, list[Episode]], b: dict[str, list[Episode]]) -> list[Pair]:
+    return [(plays, b[key]) for key, plays in a.items() if key in b]
+
+
+def _ended(pairs: list[Pair]) -> list[Pair]:
+    return [pair for pair in pairs if all(e.score is not None for side in pair for e in side)]
 
 
 def _lead(
@@ -97,21 +125,23 @@ def _lead(
     )
 
 
-def _perfect(a: Results, pairs: list[Pair], ended: list[Pair]) -> Json:
-    """Return A's lead in the per cent of perfect plays, worked out as the score's is."""
+def _lead_in_share(pairs: list[Pair], counts: Callable[[float], bool]) -> Json:
+    """Return A's lead in the per cent of plays whose score `counts`, as for the score itself."""
+
+    def share(plays: list[Episode], unplayed: bool) -> float:
+        return 100 * fmean(unplayed if e.score is None else counts(e.score) for e in plays)
 
     def lead(maps: list[Pair], unplayed_a: bool, unplayed_b: bool) -> statistics.Estimate:
-        gaps = (
-            (ours[0].tier, a.perfect_share(ours, unplayed_a) - a.perfect_share(theirs, unplayed_b))
-            for ours, theirs in maps
-        )
+        gaps = ((a[0].tier, share(a, unplayed_a) - share(b, unplayed_b)) for a, b in maps)
         return statistics.estimate(gaps, 100)
 
-    low, high = (
-        lead(pairs, False, True).interval(-100, 100)[0],
-        lead(pairs, True, False).interval(-100, 100)[1],
-    )
-    figures = {"difference": lead(ended, False, False).value, "ci_low": low, "ci_high": high}
+    low = lead(pairs, False, True).interval(-100, 100)[0]
+    high = lead(pairs, True, False).interval(-100, 100)[1]
+    figures = {
+        "difference": lead(_ended(pairs), False, False).value,
+        "ci_low": low,
+        "ci_high": high,
+    }
     return {k: round(v, 2) for k, v in figures.items()} | {"verdict": statistics.verdict(low, high)}
 
 

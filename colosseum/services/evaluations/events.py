@@ -88,13 +88,13 @@ def own_entries(sql: Connection, event: Event, player: Player) -> list[Entry]:
 
 
 def standings(arena: Arena, event: Event) -> list[Placed]:
-    """Rank each entrant's latest entry by score, then by less time. Full ties share a rank."""
+    """Rank each entrant's latest entry by score, then unproven levels solved, then less time."""
     with arena.database.read() as sql:
         found = events.board(sql, event.id)
     first_with: dict[object, int] = {}
     return [
-        Placed(first_with.setdefault((row[0].score, row[0].seconds), number), *row)
-        for number, row in enumerate(found, 1)
+        Placed(first_with.setdefault((e.score, e.unproven_solved, e.seconds), number), e, who, tag)
+        for number, (e, who, tag) in enumerate(found, 1)
     ]
 
 
@@ -111,7 +111,8 @@ def rows(
 
 
 def _row(placed: Placed) -> Json:
-    figures = (*INTERVAL, "solved", "perfect", "ended", "maps", "seconds")
+    figures: tuple[str, ...] = (*INTERVAL, "solved", "perfect", "ended", "maps", "seconds")
+    figures += ("unproven_maps", "unproven_solved")
     return {
         "rank": placed.rank,
         **{key: getattr(placed.player, key) for key in ("name", "kind", "model", "harness")},
@@ -121,7 +122,7 @@ def _row(placed: Placed) -> Json:
 
 
 def _after_the_end(entry: Entry, everyone: list[Entry]) -> Json:
-    low, high = boards.rank_range(entry, everyone)
+    low, high = (None, None) if entry.score is None else boards.rank_range(entry, everyone)
     return {"rank_low": low, "rank_high": high, "eval_id": entry.id}
 
 

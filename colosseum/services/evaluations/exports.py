@@ -9,7 +9,7 @@ from colosseum.services.runs import puzzles
 from colosseum.store.evaluations import Episode
 from colosseum.text import as_csv
 
-_FIRST = ("score", "ending", "error", "turns", "input_tokens", "output_tokens", "seconds")
+_FIRST = ("ending", "error", "turns", "input_tokens", "output_tokens", "seconds")
 _LAST = ("epoch", "unreadable", "cached_tokens", "reasoning_tokens")
 
 
@@ -40,6 +40,7 @@ def _row(report: Results, episode: Episode) -> Json:
         "player": report.evaluation.name,
         "map": episode.label,
         "tier": episode.tier or None,
+        "score": episode.score if episode.proven else None,
         **{name: getattr(episode, name) for name in _FIRST},
         "steps": play and play.run.steps,
         "optimal": play and report.eval_spec.optimum(play.state),
@@ -48,4 +49,6 @@ def _row(report: Results, episode: Episode) -> Json:
         "setup": report.plan.setup,
         "cost": report.cost_of(episode),
         "fatal_step": play and report.eval_spec.fatal_step(play.state),
+        "proven": episode.proven,
+        "solved": None if episode.score is None else episode.score > 0,
     }

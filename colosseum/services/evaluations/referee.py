@@ -166,7 +166,7 @@ def set_voided(arena: Arena, sql: Connection, run: Run, voided: bool) -> bool:
     run = runs.update(sql, run, mark="voided" if voided else None)
     points = episodes.points_of(plays.load(arena, players.get(sql, run.player_id), run))
     evaluations.rescore(sql, entry.id, position, points)
-    if entry.score is not None:
+    if entry.has_figures:
         refresh(arena, sql, entry)
     return True
 
@@ -295,8 +295,13 @@ def _score(
 
 def _over(caller: Caller, report: Results) -> Refusal:
     result = status(caller, report) | {"id": report.evaluation.id}
-    words = "The evaluation is over. Score {score:.1f} (95%: {ci_low:.1f} to {ci_high:.1f})"
-    message = f"{words} out of {report.top_score}. Report: {{report_url}}".format(**result)
+    words = "The evaluation is over."
+    if result["score"] is not None:
+        words += " Score {score:.1f} (95%: {ci_low:.1f} to {ci_high:.1f})"
+        words += f" out of {report.top_score}."
+    if result["unproven_maps"]:
+        words += " Solved {unproven_solved} of {unproven_maps} unproven levels."
+    message = f"{words} Report: {{report_url}}".format(**result)
     return Refusal("no_attempts_left", message, 402, evaluation=result)
 
 

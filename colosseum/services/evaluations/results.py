@@ -95,9 +95,17 @@ class Results:
 
     @cached_property
     def by_map(self) -> dict[str, list[Episode]]:
-        """Each map's episodes, under a key that is the same for that map in any evaluation."""
+        """Each proven map's episodes, under a key that is the same for it in any evaluation."""
+        return self._grouped(each for each in self.episodes if each.proven)
+
+    @cached_property
+    def by_unproven_map(self) -> dict[str, list[Episode]]:
+        """The same for the levels that are just solved or not, and stay out of the score."""
+        return self._grouped(each for each in self.episodes if not each.proven)
+
+    def _grouped(self, episodes: Iterable[Episode]) -> dict[str, list[Episode]]:
         maps = defaultdict(list)
-        for episode in self.episodes:
+        for episode in episodes:
             maps[repr((episode.label, suites.identity(self.arena, episode.task)))].append(episode)
         return dict(maps)
 
@@ -132,23 +140,36 @@ class Results:
             "maps": len(self.by_map) * self.eval_spec.maps_each,
             "scored_maps": ended * self.eval_spec.maps_each,
             "perfect": sum(each.score == self.top_score for each in self.episodes),
+            "unproven": self.unproven(),
             "epochs": self.plan.epochs,
             "errors": sum(episode.error is not None for episode in self.episodes),
         }
 
+    def unproven(self) -> Json | None:
+        """Count the unproven levels, and their plays that have ended or were solved, if any."""
+        scores = [each.score for each in self.episodes if not each.proven]
+        counts = {"ended": len(scores) - scores.count(None), "solved": sum(map(bool, scores))}
+        return (
+            {"maps": len(self.by_unproven_map), "plays": len(scores), **counts} if scores else None
+        )
+
     def entry_figures(self) -> Json:
         """Return what a board shows, with 0 for what is unplayed. A puzzle of many maps is one."""
-        scores = [each.score or 0.0 for each in self.episodes]
+        scores = [each.score or 0.0 for each in self.episodes if each.proven]
+        unproven = [each.score for each in self.episodes if not each.proven]
         return self._interval() | {
             "solved": sum(map(bool, scores)),
             "perfect": scores.count(self.top_score),
+            "unproven_maps": len(unproven),
+            "unproven_solved": sum(map(bool, unproven)),
             "ended": len(self.scored),
             "seconds": round(sum(each.seconds for each in self.episodes), 2),
         }
 
     def _interval(self) -> Json:
         """Return the score and the per cent of perfect plays, each with its interval."""
-        maps = self.by_map.values()
+        if not (maps := self.by_map.values()):
+            return dict.fromkeys(INTERVAL)
         score = self.estimate((each[0].tier, mean_score(each)) for each in maps)
         perfect = statistics.estimate(
             ((each[0].tier, self.perfect_share(each)) for each in maps), 100
@@ -161,19 +182,20 @@ class Results:
         )
         return {name: round(x, 2) for name, x in zip(INTERVAL, figures, strict=True)}
 
-    def perfect_share(self, plays_of_a_map: Iterable[Episode], unplayed: bool = False) -> float:
+    def perfect_share(self, plays_of_a_map: Iterable[Episode]) -> float:
         """Return the per cent of them that reached the top score."""
-        scores = (each.score for each in plays_of_a_map)
-        return 100 * fmean(
-            unplayed if score is None else score == self.top_score for score in scores
-        )
+        return 100 * fmean(each.score == self.top_score for each in plays_of_a_map)
 
     def summary(self) -> Json:
         states = {position: play.state for position, play in self.plays.items()}
-        scored = [Scored(e.tier, e.score or 0.0, states.get(n)) for n, e in self.scored.items()]
+        scored = [
+            Scored(e.tier, e.score or 0.0, states.get(n))
+            for n, e in self.scored.items()
+            if e.proven
+        ]
         endings = Counter(episode.ending for episode in self.scored.values())
         counts = {
-            "plays": len(self.scored) * self.eval_spec.maps_each,
+            "plays": len(scored) * self.eval_spec.maps_each,
             "endings": dict(endings.most_common()),
         }
         return self.headline() | self.eval_spec.summarise(scored) | counts | self.usage()
@@ -267,7 +289,7 @@ def problems(arena: Arena) -> Iterator[str]:
                 yield f"evaluation {report.evaluation.id}, {episode.label}: its score is wrong"
         with arena.database.read() as sql:
             entry = entries.get(sql, report.evaluation.id)
-        if entry and entry.score is not None and entry != entry._replace(**report.entry_figures()):
+        if entry and entry.has_figures and entry != entry._replace(**report.entry_figures()):
             yield f"evaluation {entry.id}: its place on the board does not follow from its maps"
 
 

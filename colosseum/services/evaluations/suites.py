@@ -43,7 +43,10 @@ def _maps(arena: Arena, plan: Plan) -> list[Task]:
     if suite is None:
         with arena.database.read() as sql:
             levels = packs.levels(sql, plan.suite, limit=plan.maps or -1)
-        return [Task(f"level {n.number}", 0, f"eval/{n.number}", n.puzzle_id) for n in levels]
+        return [
+            Task(f"level {n.number}", 0, f"eval/{n.number}", n.puzzle_id, proven=bool(n.optimal))
+            for n in levels
+        ]
     # Tiers take turns, so that an evaluation that stops early still covers them all.
     return [
         Task(f"tier {tier} map {n}" if tier else f"run {n}", tier, f"eval/{plan.seed}/{n}", None)
@@ -55,7 +58,8 @@ def _maps(arena: Arena, plan: Plan) -> list[Task]:
 def identity(arena: Arena, task: Task) -> object:
     """Return what is the same for the same map anywhere. Golden tests hold each seed to its map."""
     if task.puzzle_id:
-        return puzzles.get(arena, task.puzzle_id).layout["grid"]
+        grid = puzzles.get(arena, task.puzzle_id).layout["grid"]
+        return grid if task.proven else ("unproven", grid)
     return task.tier, task.seed
 
 

@@ -49,7 +49,7 @@ class PairView(NamedTuple):
             entry_a,
             entry_b,
             {"a": entry_a, "b": entry_b}.get(found["verdict"]),
-            {name: found[name] for name in _FIGURES},
+            {name: found[name] for name in (*_FIGURES, "unproven")},
             found["commands_to_settle"],
             widest,
         )

@@ -52,6 +52,8 @@ class EpisodeView(NamedTuple):
     failed: bool  # By the player's own doing, so never one that is unplayed.
     turns: int
     unreadable: int
+    ended: bool
+    proven: bool  # If not, it has no score.
 
     @classmethod
     def of(cls, report: Results, episode: Episode) -> "EpisodeView":
@@ -59,10 +61,12 @@ class EpisodeView(NamedTuple):
             episode.position,
             one_line(report.name_of(episode)),
             _outcome(report, episode),
-            episode.score,
+            episode.score if episode.proven else None,
             _failed(episode),
             episode.turns,
             episode.unreadable,
+            episode.score is not None,
+            episode.proven,
         )
 
 
@@ -109,6 +113,7 @@ class Entry(NamedTuple):
     def cost_per_map(self) -> float | None:
         """Its cost for one play of one map, which compares across sizes and epochs."""
         cost, plays = self.figures["cost"], self.figures["maps"] * self.figures["epochs"]
+        plays += (self.figures["unproven"] or {}).get("plays", 0)
         return None if cost is None else float(cost / plays)
 
 

@@ -35,9 +35,12 @@ class SuiteView(NamedTuple):
 
 
 def _best_first(reports: Iterable[Results]) -> list[Results]:
-    return sorted(
-        reports, key=lambda each: (not each.is_complete, -(each.headline()["score"] or 0))
-    )
+    def merit(report: Results) -> tuple[bool, float, float]:
+        unproven = report.unproven()
+        solved = unproven["solved"] / unproven["plays"] if unproven else 0
+        return report.is_complete, report.headline()["score"] or 0, solved
+
+    return sorted(reports, key=merit, reverse=True)
 
 
 @blueprint.get("/models")

@@ -7,6 +7,7 @@ from typing import NamedTuple
 from colosseum.games.sokoban.board import LEGEND, Level, Position
 
 Spot = tuple[int, int]
+Change = tuple[int, int, int, str]  # A piece's index, its new spot and its symbol.
 
 
 class Scenery(NamedTuple):
@@ -72,15 +73,25 @@ def describe_rows(level: Level) -> list[str]:
     ]
 
 
-def track(level: Level, positions: Iterable[Position]) -> list[list[tuple[int, int, str]]]:
-    """Return `pieces` for each position. A block keeps its index, so that it can slide."""
-    boxes, frames = list(level.start.boxes), []
+def track(level: Level, positions: Iterable[Position]) -> list[list[Change]]:
+    """Return what changes at each position, and at the first every piece.
+
+    A block keeps its index, so that it can slide.
+    """
+    boxes, player = level.start.boxes, len(level.start.boxes)
+    index_of = {box: index for index, box in enumerate(boxes)}
+    frames: list[list[Change]] = []
     for position in positions:
-        arrived = iter(set(position.boxes).difference(boxes))
-        boxes = [box if box in position.boxes else next(arrived) for box in boxes]
-        frames.append(pieces(level, position.player, boxes))
+        arrived = [] if frames else list(boxes)
+        if position.boxes != boxes:
+            arrived, left = list({*position.boxes} - {*boxes}), {*boxes} - {*position.boxes}
+            index_of |= dict(zip(arrived, map(index_of.pop, left), strict=True))
+            boxes = position.boxes
+        indices = [*(index_of[box] for box in arrived), player]
+        moved = pieces(level, position.player, arrived)
+        frames.append([(index, *piece) for index, piece in zip(indices, moved, strict=True)])
     return frames
 
 
-def solution_track(level: Level, solution: str) -> list[list[tuple[int, int, str]]]:
+def solution_track(level: Level, solution: str) -> list[list[Change]]:
     return track(level, level.trail(solution))

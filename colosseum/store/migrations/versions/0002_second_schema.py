@@ -159,6 +159,7 @@ def _entries() -> None:
             sa.Column(n, sa.Integer(), nullable=False)
             for n in ("attempt", "maps", "solved", "perfect", "ended")
         ),
+        *(sa.Column(n, sa.Integer(), nullable=False) for n in ("unproven_maps", "unproven_solved")),
         *(sa.Column(f"perfect_{name}", sa.Double()) for name in ("share", "low", "high")),
         *(sa.Column(name, sa.Double(), nullable=False) for name in ("expires_at", "seconds")),
         sa.Column(
