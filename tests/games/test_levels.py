@@ -186,7 +186,7 @@ def test_public_collections_are_read_whole(file, count, first):
 )
 def test_a_long_file_takes_little_more_memory_than_its_size(filler):
     raw = f"Title: 😀\n{BOARD}\n\n{filler * (2**21 // len(filler))}".encode()
-    LevelText.decode(b"")  # Loads its library.
+    LevelText.decode("é".encode())  # Loads its library and that one's models.
     tracemalloc.start()
     try:
         first = next(read_levels(LevelText.decode(raw)))

@@ -45,9 +45,7 @@ class Captions:
         self._opening: Sequence[str] = (_paragraphs(header) or [[]])[-1]  # About the first board.
         self._before = heading = _read(self._opening)
         last = _read(footer()) if fields or heading.bare else _Notes()
-        self._fields_lead = (
-            bool(heading.fields or (fields and not heading.bare)) and not last.fields
-        )
+        self._fields_lead = bool(heading.fields if heading.bare else fields) and not last.fields
         self._bare_leads = bool(heading.bare) and not last.bare
 
     def credit(self, gap: Sequence[str], is_last: bool) -> tuple[str, str]:

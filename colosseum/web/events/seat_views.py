@@ -46,6 +46,9 @@ class SeatView(NamedTuple):
     score: float  # As on the board: the mean of all maps, with 0 for those to come.
     top_score: int
     map_scores: list[float | None]
+    proven: list[bool]  # For each map. An unproven one is solved or not, and has no score.
+    unproven_solved: int
+    has_score: bool
     seconds: float
 
     @classmethod
@@ -62,5 +65,8 @@ class SeatView(NamedTuple):
             score=entry.score or 0.0,
             top_score=report.top_score,
             map_scores=[each.score for each in report.episodes],
+            proven=[each.proven for each in report.episodes],
+            unproven_solved=entry.unproven_solved,
+            has_score=entry.score is not None,
             seconds=entry.seconds,
         )

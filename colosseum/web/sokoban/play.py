@@ -22,9 +22,10 @@ from colosseum.services.community import placings, reports
 from colosseum.services.play import actions, attempts, visits
 from colosseum.services.play.actions import ActionResult
 from colosseum.services.play.attempts import DayStatus
-from colosseum.services.runs import packs, plays
+from colosseum.services.runs import packs, plays, puzzles
 from colosseum.services.runs.plays import Play
 from colosseum.services.sokoban import practice
+from colosseum.store import best_solves
 from colosseum.store import packs as stored_packs
 from colosseum.text import slug
 from colosseum.web import context, cookies
@@ -96,8 +97,9 @@ def _pack_page(caller: Caller, pack: str) -> Response:
     after = min(abs(request.args.get("after", 0, int)), 2**31)
     with caller.arena.database.read() as sql:
         found = packs.levels(sql, pack, after, _LEVELS_A_PAGE + 1)
+        best = {n.number: best_solves.steps(sql, n.puzzle_id) for n in found if not n.optimal}
     listed = {"levels": found[:_LEVELS_A_PAGE], "has_more": len(found) > _LEVELS_A_PAGE}
-    return page("sokoban/pack.html", pack=slug(pack), **listed)
+    return page("sokoban/pack.html", pack=slug(pack), best_known=best, **listed)
 
 
 @blueprint.post("/play/act")
@@ -209,6 +211,7 @@ def board_values(play: Play) -> dict[str, object]:
 def _play_values(caller: Caller, play: Play, status: DayStatus | None = None) -> dict[str, object]:
     """Return what the board, meter and result show. Pass `status` where it is already known."""
     values = board_values(play) | {"today": status or attempts.status(caller.arena, play)}
+    values["best_known"] = puzzles.best_known(caller.arena, play.puzzle)
     return values | _result_values(caller, play) if play.finished else values
 
 

@@ -3,7 +3,6 @@
 from typing import NamedTuple
 
 from colosseum.games.protocol import Json
-from colosseum.games.sokoban import rules
 from colosseum.games.sokoban.analyse import frames
 from colosseum.games.sokoban.board import DIRECTIONS, Level, Position
 from colosseum.games.sokoban.spec import DAILY
@@ -12,6 +11,7 @@ from colosseum.services.arena import Caller
 from colosseum.services.community.reports import Report
 from colosseum.services.play import analyses, visits
 from colosseum.services.play.replays import Replay
+from colosseum.services.runs import puzzles
 from colosseum.services.runs.plays import Play
 from colosseum.web.game_pages import DayDigest
 from colosseum.web.sokoban import scenes
@@ -27,16 +27,15 @@ class BoardView(NamedTuple):
     tier: int | None
     level: Level
     position: Position
-    optimal: int
-    budget: int
+    optimal: int | None  # None on an unproven level, as is the budget.
+    budget: int | None
     retraced: bool
 
     @classmethod
     def of(cls, play: Play) -> "BoardView":
         puzzle, state = play.puzzle, play.state
         the_map = puzzle.id, play.source, puzzle.content.tier, puzzle.content.level
-        budget = rules.step_budget(state.optimal)
-        return cls(*the_map, state.position, state.optimal, budget, state.retraced)
+        return cls(*the_map, state.position, state.optimal, state.budget, state.retraced)
 
 
 def hero(caller: Caller) -> Part:
@@ -63,6 +62,7 @@ def replay_values(caller: Caller, replay: Replay) -> Json:
     can_practise = replay.spoilers_allowed and play.run.mode in (DAILY.name, PRACTICE)
     return {
         "optimal": play.state.optimal,
+        "best_known": puzzles.best_known(caller.arena, play.puzzle),
         "analysis": analyses.analysis_of(caller, replay),
         "practice_query": _practice_query(play) if can_practise else None,
     }
