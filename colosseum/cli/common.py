@@ -43,7 +43,10 @@ def operator(reason: str = "") -> Iterator["Operator"]:
 def say(text: str, err: bool = False) -> None:
     """For a line that holds someone's text, which must not steer the terminal."""
     # Looked up now, since a progress bar swaps the streams to keep itself below the output.
-    print(one_line(text), file=sys.stderr if err else sys.stdout, flush=True)
+    stream = sys.stderr if err else sys.stdout
+    encoding = stream.encoding or "utf-8"
+    shown = one_line(text).encode(encoding, "backslashreplace").decode(encoding)
+    print(shown, file=stream, flush=True)
 
 
 def tracked(

@@ -52,6 +52,12 @@ def test_no_title_loses_a_level(tmp_path, encoding):
     assert line["status"] == "solved" and (encoding != "utf-8" or line["title"] == "倉庫番 1 °")
 
 
+def test_a_title_is_escaped_for_a_terminal_that_cannot_show_it(tmp_path):
+    ascii_only = environment(tmp_path) | {"PYTHONIOENCODING": "ascii"}
+    command = [BIN / "colosseum", "solve", "-"]
+    assert rb"Cr\xe8me" in subprocess.check_output(command, input=FILE.encode(), env=ascii_only)
+
+
 def test_titles_do_not_steer_the_terminal(tmp_path):
     output = colosseum(tmp_path, "solve", "-", stdin=FILE).stdout
     assert "Wide [31m): optimum 16" in output and "\x1b" not in output

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
-from itertools import chain, pairwise
+from itertools import chain, islice, pairwise
 
 from colosseum.games.sokoban import slc
 from colosseum.games.sokoban.board import Level
@@ -20,6 +20,7 @@ from colosseum.games.sokoban.xsb import (
 # Two letters running that are not SOK's pieces, or a heading such as "## 12".
 _PROSE = re.compile(r"[^\W\d_pPbB]{2}|^\s*#+ \d+$")
 _PIECE_OR_RUN = re.compile(rb"[@+$*pPbB|]|[0-9][#(]")
+_MOST_FALSE_STARTS = 1000  # Banners and the like, before a file's first level.
 
 # Short cuts past millions of lines, which never change what the rules below decide.
 _SIGN = re.compile(rb"[#@$*]")  # Every row has one.
@@ -61,7 +62,7 @@ def holds_levels(text: LevelText) -> bool:
     """Say whether it is a level file, and not some other text with rows of `#` in it."""
     if text.is_slc:
         return any(slc.read(text))
-    boards = _find_boards(text, 1, len(text.data))
+    boards = islice(_find_boards(text, 1, len(text.data)), _MOST_FALSE_STARTS)
     return any(resembles_board(_rows(text, board)) for board in boards)
 
 
