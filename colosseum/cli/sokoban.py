@@ -55,10 +55,10 @@ def import_pack(file: BinaryIO, name: str | None, encoding: str | None) -> None:
     from colosseum.games.sokoban.proving import without_proof
     from colosseum.services.runs import packs
 
-    text, counts = _text(file, encoding), Counter[str]()
+    counts = Counter[str]()
 
     def playable() -> Iterator[packs.NewLevel]:
-        for finding in map(without_proof, _findings(text)):
+        for finding in map(without_proof, _findings(_text(file, encoding))):
             if level := _new_level(finding):
                 if not counts["imported"]:
                     say(f"Importing from {_name(finding)} on.", err=True)
