@@ -152,7 +152,26 @@ def test_in_an_event_they_break_a_tie_in_score(arena, text, score):
         assert [(r["rank"], r["name"], r["score"], r["unproven_solved"]) for r in rows] == [
             (1, "Two", score, 2), (2, "One", score, 1),
         ]  # fmt: skip
+        page = arena.get("/event/cup").text
+        assert "Unproven solved" in page and "None" not in page
         arena.now += DAY / 8
+    assert ">not solved</a>" not in page and ">solved</a>" in page
+    assert "Unproven levels solved" in arena.get(f"/eval/{rows[0]['eval_id']}").text
     table = colosseum(arena.folder, "event", "export", "cup").stdout.splitlines()
     assert list(csv.reader(table))[-1][-2:] == ["solved", "not solved"]
     colosseum(arena.folder, "verify")
+
+
+def test_a_person_plays_one_in_an_event(arena):
+    import_pack(arena, HALL)
+    colosseum(arena.folder, "event", "create", "cup", "--ends=+2h", "--suite=halls")
+    browser = arena.browser()
+    browser.get("/event/cup/enter")
+    browser.post("/event/cup/enter", data={"name": "Ann", "attempt": 1})
+    browser.post("/event/cup/play", data={"do": "open", "attempt": 1, "number": 1})
+    assert "too large to search" in browser.get("/event/cup/play").text
+    ((run,),) = arena.sql("SELECT max(id) FROM runs")
+    end = browser.post("/event/cup/sokoban/act", data={"run": run, "moves": ROUTE}).text
+    assert "113 steps" in end and "solved or not" in end and "Total" not in end
+    result = browser.get("/event/cup/play").text
+    assert "Unproven solved" in result and "<td>solved</td>" in result

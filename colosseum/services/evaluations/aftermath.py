@@ -26,26 +26,29 @@ class MapFigures(NamedTuple):
 
 class Aftermath(NamedTuple):
     labels: list[str]
+    proven: list[bool]  # For each label. An unproven map is solved or not, and has no score.
     cells: dict[int, list[Cell]]  # By entry, in the order of the labels.
-    hardest: list[MapFigures]  # Each map that was opened, the hardest first.
+    hardest: list[MapFigures]  # Each proven map that was opened, the hardest first.
 
 
 def of(arena: Arena, event: Event, placed: list[Placed]) -> Aftermath | None:
     """Return how those entrants played each map, or None while that is sealed."""
     if not event.settled:
         return None
-    labels = [episode.label for episode in events.template_of(arena, event).episodes]
+    tasks = events.template_of(arena, event).episodes
     found = defaultdict(list)
     with arena.database.read() as sql:
         for entry_id, score, run_id in stored.scores(sql, event.id):
             found[entry_id].append(Cell(score or 0.0, run_id))
     cells = {each.entry.id: found[each.entry.id] for each in placed}
     maps = [
-        _figures(label, opened)
-        for label, *column in zip(labels, *cells.values(), strict=False)
-        if (opened := [cell for cell in column if cell.run_id])
+        _figures(task.label, opened)
+        for n, task in enumerate(tasks)
+        if task.proven
+        and (opened := [row[n] for row in cells.values() if row[n:] and row[n].run_id])
     ]
-    return Aftermath(labels, cells, sorted(maps, key=lambda each: each.mean))
+    labels, proven = [task.label for task in tasks], [task.proven for task in tasks]
+    return Aftermath(labels, proven, cells, sorted(maps, key=lambda each: each.mean))
 
 
 def _figures(label: str, opened: list[Cell]) -> MapFigures:

@@ -34,6 +34,7 @@ class EventView(NamedTuple):
     invite_only: bool
     game: str
     puzzles: int
+    unproven: int  # Of those.
     maps_each: int
     tiers: list[int]
     top_score: int
@@ -53,6 +54,7 @@ class EventView(NamedTuple):
             event.invite_only,
             template.plan.game,
             len(template.episodes),
+            len(template.by_unproven_map),
             template.eval_spec.maps_each,
             sorted({episode.tier for episode in template.episodes} - {0}),
             template.top_score,
