@@ -65,6 +65,20 @@ class Table:
         reached = self._search.marks[: self._space.states.count] > 0
         return Winnable(self._space.numbering, np.packbits(reached, bitorder="little").tobytes())
 
+    def deepest(self) -> Position:
+        """Return a position that takes the most steps, with the player on no node."""
+        space, deepest = self._space, self._search.last_layers
+        cells, goals = space.states.cells, space.level.goals
+        states = (state for layer in reversed(deepest) for state in layer.tolist())
+        off_node = (state for state in states if cells[state % space.width] not in goals)
+        return space.position(next(off_node, None) or deepest[-1].item(0))
+
+    @property
+    def work(self) -> int:
+        """About how many microseconds the table took, from counts that are the same anywhere."""
+        search = self._search
+        return 1500 + 40 * search.depth + search.reached // 30 + self._space.states.count // 400
+
     def openings(self, steps: range) -> "Openings":
         """The positions that take so many steps and have nothing standing on a node."""
         return Openings(self._search, steps)

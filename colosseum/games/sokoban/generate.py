@@ -8,6 +8,7 @@ from colosseum.games.dice import Dice
 from colosseum.games.sokoban.board import Level, Position
 from colosseum.games.sokoban.bots import deliveries, greedy_moves
 from colosseum.games.sokoban.distances import Table, build_table
+from colosseum.games.sokoban.evolve import evolve
 from colosseum.games.sokoban.rooms import SIDES, SIZE, draw_nodes, draw_room, neighbours, spread
 from colosseum.games.sokoban.states import live_cells
 from colosseum.games.sokoban.tiers import TIERS, Tier
@@ -18,6 +19,8 @@ _STARTS_PER_ROOM = 12
 def generate(tier: int, seed: str) -> tuple[Level, Table]:
     """The map of that tier and seed, the same on every installation, and its table."""
     dice, spec = Dice("sokoban", tier, seed), TIERS[tier]
+    if spec.switches:
+        return evolve(dice, spec)
     blocks, wanted = dice.choice(spec.blocks), dice.choice(spec.steps)
     shortest = wanted
     while True:

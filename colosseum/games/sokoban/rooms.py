@@ -19,7 +19,7 @@ def draw_room(dice: Dice, area: range) -> frozenset[int] | None:
     _add_walls(dice, floor)
     if len(floor) not in area or not _is_tidy(floor):
         return None
-    return _centred(floor)
+    return centred(floor)
 
 
 def draw_nodes(dice: Dice, floor: Set[int], count: int) -> frozenset[int] | None:
@@ -106,7 +106,7 @@ def _is_ragged(cell: int, floor: Set[int]) -> bool:
     return len(neighbours(cell, floor)) < 2 or any(cracks)
 
 
-def _centred(floor: Set[int]) -> frozenset[int]:
+def centred(floor: Set[int]) -> frozenset[int]:
     rows, columns = zip(*(divmod(cell, SIZE) for cell in floor), strict=True)
     down, right = ((SIZE - 1 - min(line) - max(line)) // 2 for line in (rows, columns))
     return frozenset(cell + down * SIZE + right for cell in floor)

@@ -14,6 +14,7 @@ class Tier(NamedTuple):
     max_stray: int = 2  # Floor further than this from the optimal route is filler.
     beats_greed: bool = False
     order_matters: bool = False
+    switches: int = 0  # The fewest in its solution. A tier that has any is evolved for `seconds`.
 
 
 def _span(low: int, high: int) -> range:
@@ -30,4 +31,6 @@ TIERS: dict[int, Tier] = {
     4: _hard_tier(_span(3, 3), _span(31, 50), _span(2, 3), _span(36, 52), 34, 0.03),
     5: _hard_tier(_span(4, 4), _span(51, 100), _span(2, 4), _span(44, 60), 32, 0.04),
     6: _hard_tier(_span(5, 5), _span(101, 200), _span(3, 4), _span(50, 66), 30, 0.25),
+    7: Tier(_span(5, 6), _span(60, 500), _span(0, 0), _span(28, 48), 22, 2.2, switches=25),
+    8: Tier(_span(6, 6), _span(90, 700), _span(0, 0), _span(28, 50), 22, 8.0, switches=35),
 }
