@@ -44,6 +44,10 @@ def peak_megabytes() -> float:
     return resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 1024
 
 
+def extent(counts: list[int]) -> str:
+    return f"{min(counts)}, {median(counts):.0f}, {max(counts)}"
+
+
 def a_star(level: Level) -> int | None:
     """The baseline: fewest steps by A* over pushes, on tuples and sets."""
     pushes_left = lone_block_pushes(level)
@@ -107,21 +111,22 @@ def shared_levels(name: str) -> list[Level]:
     return [entry.level for entry in entries if entry.level]
 
 
-def report_generator(seeds: int) -> dict[int, float]:
+def report_generator(seeds: int, evolved_seeds: int) -> dict[int, float]:
     """Returns each tier's median."""
-    print(f"Generator, {seeds} seeds a tier")
-    print("  tier  median ms  worst ms  peak MB  optimum: least, median, most")
+    print(f"Generator, {seeds} seeds a tier, or {evolved_seeds} where it is evolved")
+    print("  tier  median ms  worst ms  peak MB  optimum; fewest switches: least, median, most")
     medians = {}
-    for tier in TIERS:
-        times, optima = [], []
-        for seed in range(seeds):
+    for tier, spec in TIERS.items():
+        times, optima, switches = [], [], []
+        for seed in range(evolved_seeds if spec.heats else seeds):
             (level, table), seconds = timed(partial(generate, tier, f"benchmark-{seed}"))
             times.append(seconds)
             optima.append(table.distance(level.start) or 0)
+            switches.append(table.fewest_switches(level.start))
         medians[tier] = median(times)
         print(
             f"  {tier:4} {medians[tier] * 1000:10.1f} {max(times) * 1000:9.0f}"
-            f" {peak_megabytes():8.0f}  {min(optima)}, {median(optima):.0f}, {max(optima)}"
+            f" {peak_megabytes():8.0f}  {extent(optima)}; {extent(switches)}"
         )
     return medians
 
@@ -185,9 +190,11 @@ def report_race(name: str, levels: list[Level]) -> None:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--seeds", type=int, default=30, help="maps to generate for each tier")
+    parser.add_argument("--evolved-seeds", type=int, default=5, help="the same, for tiers 7 and 8")
     parser.add_argument("--rooms", type=int, default=10, help="maps to race each baseline on")
     options = parser.parse_args()
-    medians = report_generator(options.seeds)  # First, so that the peak memory is its own.
+    # First, so that the peak memory is its own.
+    medians = report_generator(options.seeds, options.evolved_seeds)
     if LEVELS.exists():
         report_collection("boxoban-hard.txt")
         report_collection("microban.xsb")

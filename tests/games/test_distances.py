@@ -79,6 +79,29 @@ def test_every_position_of_a_room_has_the_right_distance():
             assert table.distance(position) == shortest(level, position)
 
 
+def switches_of_every_optimum(level, table, position, last=None):
+    if level.is_solved(position):
+        return {0}
+    counts = set()
+    for direction in "udlr":
+        after = level.step(position, direction)
+        if after and table.distance(after) == table.distance(position) - 1:
+            pushed = set(after.boxes) - set(position.boxes)
+            is_switch = bool(pushed and last and after.player not in last)
+            rest = switches_of_every_optimum(level, table, after, pushed or last)
+            counts |= {count + is_switch for count in rest}
+    return counts
+
+
+def test_the_fewest_switches_are_the_least_of_all_optimal_solutions():
+    level = walled(".....", ".PB..", "..B#.", ".GG..")
+    table = build_table(level)
+    starts = table.openings(range(18))
+    counts = {start: switches_of_every_optimum(level, table, start) for start in starts}
+    assert any(len(each) > 1 for each in counts.values())
+    assert all(table.fewest_switches(start) == min(each) for start, each in counts.items())
+
+
 def test_a_trap_in_the_way_is_walked_around():
     assert len(solve(walled("P..BG", "....#"))) == 3
     assert len(solve(walled("PT.BG", "....#"))) == 5

@@ -1,6 +1,7 @@
 import os
 import subprocess
 import sys
+import zlib
 from dataclasses import replace
 from functools import cache
 from math import ceil
@@ -11,16 +12,21 @@ import pytest
 from colosseum.games.dice import Dice
 from colosseum.games.sokoban.board import Level
 from colosseum.games.sokoban.bots import greedy_moves, random_moves, safe_path
+from colosseum.games.sokoban.breeding import first_room
 from colosseum.games.sokoban.distances import build_table, solve
+from colosseum.games.sokoban.evolve import evolve
 from colosseum.games.sokoban.generate import generate
-from colosseum.games.sokoban.tiers import TIERS
+from colosseum.games.sokoban.rooms import Room
+from colosseum.games.sokoban.survey import survey
+from colosseum.games.sokoban.tiers import TIERS, Heat
 from tests.games.reference import shortest
 
 GOLDEN = Path(__file__).parent / "golden" / "ladder.txt"
-SAMPLES = {1: 30, 2: 30, 3: 30, 4: 20, 5: 12, 6: 5}
+SAMPLES = {1: 30, 2: 30, 3: 30, 4: 20, 5: 12, 6: 5, 7: 1, 8: 1}
 SIDES = (-15, 15, -1, 1)
 
 every_tier = pytest.mark.parametrize("tier", TIERS)
+drawn_tiers = pytest.mark.parametrize("tier", range(1, 7))
 
 
 @cache
@@ -82,13 +88,75 @@ def test_maps_have_their_tiers_blocks_and_a_proven_optimum_in_range(tier):
         assert len(solution) == optimum
 
 
+def assert_tangled(tier, level, table):
+    trail = list(level.trail(table.solution(level.start)))
+    route = {position.player for position in trail} | level.goals
+    assert table.fewest_switches(level.start) >= TIERS[tier].switches >= 25
+    assert len(level.start.boxes) == len(level.goals) in TIERS[tier].blocks
+    assert len(trail) - 1 in TIERS[tier].steps
+    assert Level.from_grid(level.grid(level.start)) == level  # So the player is on no node.
+    assert region(level.start.player, level.floor) == level.floor
+    assert all(any(box not in each.boxes for each in trail) for box in level.start.boxes)
+    for cell in level.floor - route:
+        assert len({cell + side for side in SIDES} & level.floor) >= 2
+
+
+@pytest.mark.parametrize("tier", [7, 8])
+def test_evolved_maps_are_tangled_with_no_idle_block_or_unused_alley(tier):
+    for level, _ in maps(tier):
+        assert_tangled(tier, level, build_table(level))
+
+
+@pytest.mark.stress
+@pytest.mark.parametrize("seed", range(5))
+@pytest.mark.parametrize("tier", [7, 8])
+def test_evolved_maps_have_the_optimum_and_dead_ends_of_a_forward_search(tier, seed):
+    level, table = generate(tier, f"sweep-{seed}")
+    assert_tangled(tier, level, table)
+    assert table.distance(level.start) == shortest(level, level.start)
+    for position in list(level.trail(table.solution(level.start)))[::40]:
+        for after in filter(None, (level.step(position, direction) for direction in "udlr")):
+            if after.boxes != position.boxes:
+                assert table.distance(after) == shortest(level, after)
+
+
+def test_a_race_that_falls_short_goes_on_until_it_has_a_map():
+    brief = TIERS[7]._replace(
+        blocks=range(3, 4), steps=range(500), switches=13, heats=(Heat(2, 2, 1), Heat(3, 1, 1))
+    )
+    for seed in range(3):
+        level, table = evolve(Dice(seed), brief)
+        assert table.fewest_switches(level.start) >= 13
+
+
+@pytest.mark.parametrize("blocks", [2, 4, 5])
+def test_a_survey_of_many_rooms_agrees_with_each_ones_table(blocks):
+    dice, tier = Dice("survey"), TIERS[7]._replace(heats=(Heat(blocks, 1, 1),))
+    rooms = [first_room(dice, tier) for _ in range(8)]
+    findings, _ = survey(rooms, [10**9] * len(rooms))
+    for room, start, switches, steps, reached in findings:
+        table = build_table(Level(15, room.floor, room.nodes, frozenset(), start))
+        assert start.player not in room.nodes
+        assert steps == table.distance(start)
+        assert 0 <= switches - table.fewest_switches(start) <= 2
+        assert reached == int.from_bytes(zlib.decompress(table.winnable().to_bytes())).bit_count()
+
+
+def test_a_survey_gives_up_only_the_room_that_passes_its_limit():
+    level, _ = maps(7)[0]
+    room = Room(level.floor, level.goals)
+    (cut, whole), _ = survey([room, room], [100, 10**9])
+    assert 100 < cut.reached < whole.reached
+    assert [whole] == survey([room], [10**9])[0]
+
+
 def test_the_table_handed_back_is_the_finished_maps_own():
     level, table = generate(4, "table")
     assert table.winnable().to_bytes() == build_table(level).winnable().to_bytes()
     assert all(table.distance(level.start._replace(player=trap)) is None for trap in level.traps)
 
 
-@every_tier
+@drawn_tiers
 def test_nothing_starts_on_a_node_or_a_trap(tier):
     for level, _ in maps(tier):
         assert (level.goals | level.traps).isdisjoint([level.start.player, *level.start.boxes])
@@ -105,7 +173,7 @@ def test_rooms_are_centred_inside_a_ring_of_wall(tier):
             assert abs(min(line) + max(line) - 14) <= 1
 
 
-@every_tier
+@drawn_tiers
 def test_rooms_are_connected_without_stubs_or_unused_pockets(tier):
     for level, solution in maps(tier):
         safe = level.floor - level.traps
@@ -117,7 +185,7 @@ def test_rooms_are_connected_without_stubs_or_unused_pockets(tier):
             assert all(region(near, safe - {cell}) & used for near in beside)
 
 
-@every_tier
+@drawn_tiers
 def test_maps_differ_and_spread_over_the_tiers_range(tier):
     steps = TIERS[tier].steps
     optima = [len(solution) for _, solution in maps(tier)]
@@ -125,7 +193,7 @@ def test_maps_differ_and_spread_over_the_tiers_range(tier):
     assert max(optima) - min(optima) >= len(steps) * 0.4
 
 
-@every_tier
+@drawn_tiers
 def test_traps_lie_beside_the_short_way_from_tier_3_up(tier):
     for level, solution in maps(tier):
         used = level.goals | {position.player for position in level.trail(solution)}

@@ -61,23 +61,25 @@ class Table:
             return None
         return _spell(self._space.level, _descend(self._search, position, _successors))
 
+    def fewest_switches(self, start: Position) -> int:
+        """Return the fewest turns from one block to another in any optimal solution from there."""
+        level = self._space.level
+        # By position and the cell of the block that was pushed last.
+        layer: dict[tuple[Position, int | None], int] = {(start, None): 0}
+        for left in reversed(range(self.distance(start) or 0)):
+            earlier, layer = layer, {}
+            for (before, last), switches in earlier.items():
+                for after in _successors(level, before):
+                    if self.distance(after) == left:
+                        is_push = after.boxes != before.boxes
+                        key = after, 2 * after.player - before.player if is_push else last
+                        count = switches + (is_push and last not in (None, after.player))
+                        layer[key] = min(count, layer.get(key, count))
+        return min(layer.values())
+
     def winnable(self) -> Winnable:
         reached = self._search.marks[: self._space.states.count] > 0
         return Winnable(self._space.numbering, np.packbits(reached, bitorder="little").tobytes())
-
-    def deepest(self) -> Position:
-        """Return a position that takes the most steps, with the player on no node."""
-        space, deepest = self._space, self._search.last_layers
-        cells, goals = space.states.cells, space.level.goals
-        states = (state for layer in reversed(deepest) for state in layer.tolist())
-        off_node = (state for state in states if cells[state % space.width] not in goals)
-        return space.position(next(off_node, None) or deepest[-1].item(0))
-
-    @property
-    def work(self) -> int:
-        """About how many microseconds the table took, from counts that are the same anywhere."""
-        search = self._search
-        return 1500 + 40 * search.depth + search.reached // 30 + self._space.states.count // 400
 
     def openings(self, steps: range) -> "Openings":
         """The positions that take so many steps and have nothing standing on a node."""

@@ -1,149 +1,161 @@
-"""Makes the tangled tiers' maps: change a small room bit by bit, keeping what tangles it more.
+"""Makes the tangled tiers' maps: change small rooms bit by bit, keeping what tangles them more.
 
 Length is not what makes a map hard to plan. What does is *switches*: turns from one block
-to another.
-Work is counted and never timed, so a seed gives the same map on every machine.
+to another. How far a room can go depends much on where it began, so families of rooms race.
+They start with few blocks, which are cheap to search, and the best go on with one block more.
+
+Work is counted, never timed, and merit is a whole number, so a seed gives the same map everywhere.
 """
 
 from collections.abc import Iterator
-from dataclasses import replace
-from typing import NamedTuple
+from dataclasses import dataclass
+from heapq import nlargest
 
 from colosseum.games.dice import Dice
 from colosseum.games.sokoban.board import Level, Position
+from colosseum.games.sokoban.breeding import child, first_room
 from colosseum.games.sokoban.distances import Table, build_table
-from colosseum.games.sokoban.rooms import (
-    SIDES,
-    SIZE,
-    centred,
-    draw_nodes,
-    draw_room,
-    neighbours,
-    spread,
-)
-from colosseum.games.sokoban.states import live_cells
+from colosseum.games.sokoban.rooms import SIZE, Room, centred, neighbours, pockets
+from colosseum.games.sokoban.survey import Finding, survey
 from colosseum.games.sokoban.tiers import Tier
 
-_FRAME = frozenset(y * SIZE + x for y in range(3, 12) for x in range(3, 12))
-_AROUND = (*SIDES, -SIZE - 1, -SIZE + 1, SIZE - 1, SIZE + 1)
-_WORK_A_SECOND = 1_000_000  # Roughly, in the units of `Table.work`.
-_STEP_WORTH = 0.03  # In switches. It leads the search on where their count is flat.
-_LOSS_ALLOWED = 2.5  # The most switches that a change may cost and still be kept.
-_STALE = 3 * _WORK_A_SECOND  # With no new best for this long, a poor room is abandoned.
+_FIRST_ROOMS = 12  # A family starts from the best of a few rooms.
+_BATCH, _LITTER = 24, 4  # Rooms in one survey, and how many of them share a parent.
+_FEW_STATES, _MOST_STATES = 4_000, 400_000
+_GROWTH = 6  # A child with so many times the states of its parent is given up.
+_FATIGUE = 10  # The merit that a parent loses with each child, so that others get their turn.
 
 
-class Room(NamedTuple):
-    floor: frozenset[int]
-    nodes: frozenset[int]
+@dataclass
+class _Parent:
+    finding: Finding
+    promise: int
 
 
-class Rated(NamedTuple):
-    level: Level  # With the start that is furthest from being solved.
-    switches: int
-    merit: float
-    work: int
+class _Family:
+    """Rooms of one descent. Of those that play alike, it keeps one."""
 
+    def __init__(self, findings: list[Finding]) -> None:
+        self.best = findings[0]
+        self.tried: set[Room] = set()
+        self._parents: dict[tuple[int, int], _Parent] = {}
+        for finding in findings:
+            self.add(finding)
 
-def count_switches(level: Level, solution: str) -> int:
-    """Count how often the solution goes on to push a different block."""
-    player, last_pushed, switches = level.start.player, None, 0
-    for move in solution:
-        offset = level.offsets[move.lower()]
-        player += offset
-        if move.isupper():
-            switches += last_pushed not in (None, player)
-            last_pushed = player + offset
-    return switches
+    def add(self, finding: Finding) -> None:
+        if len(finding.room.nodes) > len(self.best.room.nodes):
+            self.best, self._parents = finding, {}
+        self.best = max(self.best, finding, key=_merit)
+        alike = finding.switches, finding.steps
+        parent = self._parents.setdefault(alike, _Parent(finding, _merit(finding)))
+        if (gain := _merit(finding) - _merit(parent.finding)) >= 0:
+            self._parents[alike] = _Parent(finding, parent.promise + gain)
+
+    def branch(self) -> "_Family":
+        return _Family([parent.finding for parent in self._parents.values()])
+
+    def parents(self, litters: int) -> Iterator[Finding]:
+        """Yield the most promising rooms, once for each child."""
+        for parent in nlargest(litters, self._parents.values(), key=lambda each: each.promise):
+            parent.promise -= _LITTER * _FATIGUE
+            yield from [parent.finding] * _LITTER
 
 
 def evolve(dice: Dice, tier: Tier) -> tuple[Level, Table]:
-    """Return the most tangled map that the tier's share of work finds, and its table."""
-    best, work = None, 0
-    for found in _search(dice, tier):
-        work += found.work
-        if found.switches >= tier.switches and (best is None or found.merit > best.merit):
-            tidied = _rate(_tidied(found.level))
-            best = tidied if tidied.switches >= found.switches else best
-        if best and work >= tier.seconds * _WORK_A_SECOND:
-            return best.level, build_table(best.level)
-    raise AssertionError("the search has no end")
-
-
-def _search(dice: Dice, tier: Tier) -> Iterator[Rated]:
-    """Yield every room that is tried, without end."""
+    """Return the most tangled map that the tier's race finds, and its table."""
     while True:
-        room = _first_room(dice, tier)
-        current = _rate(room)
-        tried, most, stale = {room}, current.switches, 0
-        while stale < _STALE or (most >= tier.switches and stale < 5 * _STALE):
-            changed = _changed(dice, room)
-            stale += 100
-            if changed in tried or not _is_fit(changed, tier):
-                continue
-            tried.add(changed)
-            yield (found := _rate(changed))
-            most, stale = (
-                (found.switches, 0) if found.switches > most else (most, stale + found.work)
-            )
-            luck = dice.random()
-            if found.merit >= current.merit - _LOSS_ALLOWED * luck * luck:
-                room, current = changed, found
+        finalists = _finalists(dice, tier)
+        # Where none is good enough yet, the best get extra time in turn before all begins anew.
+        for family in _leaders(finalists, 3):
+            if proven := _best_map(finalists, tier):
+                return proven
+            _race(dice, tier, [family], len(family.best.room.nodes), tier.heats[-1].work)
+        if proven := _best_map(finalists, tier):
+            return proven
 
 
-def _first_room(dice: Dice, tier: Tier) -> Room:
-    blocks = dice.choice(tier.blocks)
-    while True:
-        floor = draw_room(dice, tier.floor[2:12])
-        nodes = floor and draw_nodes(dice, floor, blocks)
-        if floor and nodes and floor <= _FRAME and _is_fit(Room(floor, nodes), tier):
-            return Room(floor, nodes)
+def _finalists(dice: Dice, tier: Tier) -> list[_Family]:
+    """Run the heats, and return the families of those that had the tier's number of blocks."""
+    families = [_founded(dice, tier) for _ in range(tier.heats[0].families)]
+    finalists = []
+    for heat in tier.heats:
+        families = [family.branch() for family in _leaders(families, heat.families)]
+        _race(dice, tier, families, heat.blocks, heat.work)
+        if heat.blocks in tier.blocks:
+            finalists += families
+    return finalists
 
 
-def _changed(dice: Dice, room: Room) -> Room:
-    """Return the room with a wall added, removed or shifted, or a node moved next to another."""
-    floor, nodes = room
-    free, kind = sorted(floor - nodes), dice.random()
-    walls = sorted({cell + side for cell in floor for side in SIDES} & _FRAME - floor)
-    cell = dice.choice(free)
-    if kind < 0.25:
-        return Room(floor - {cell}, nodes)
-    if kind < 0.5:
-        return Room(floor | {dice.choice(walls)}, nodes)
-    if kind < 0.7:
-        near = [wall for wall in walls if wall - cell in _AROUND]
-        return Room(floor - {cell} | {dice.choice(near or walls)}, nodes)
-    spots = [c for c in free if any({c + side, c + 2 * side} <= floor for side in SIDES)]
-    beside = [c for c in spots if any(c + offset in nodes for offset in _AROUND)]
-    return Room(floor, nodes - {dice.choice(sorted(nodes))} | {dice.choice(beside or free)})
+def _leaders(families: list[_Family], count: int) -> list[_Family]:
+    return nlargest(count, families, key=lambda family: _merit(family.best))
 
 
-def _is_fit(room: Room, tier: Tier) -> bool:
-    """Say whether the room is in one piece, with space to play and few enough positions."""
-    floor, nodes = room
-    if len(floor) not in tier.floor or len(spread([min(floor)], floor)) < len(floor):
-        return False
-    live = len(live_cells(floor, nodes, SIZE))
-    return len(nodes) + 6 <= live <= tier.max_live
+def _merit(finding: Finding) -> int:
+    """Rate a room in hundredths of a switch.
+
+    Steps lead the way where switches are flat. Each doubling of the states costs 1.3 switches,
+    since a tight room is quicker to search and has more to gain from another block.
+    """
+    tenths_of_doublings = (max(finding.reached, _FEW_STATES) ** 10).bit_length()
+    cost = 13 * tenths_of_doublings + 2 * len(finding.room.floor)
+    return 100 * finding.switches + 5 * finding.steps - cost
 
 
-def _rate(room: Room) -> Rated:
-    floor, nodes = room
-    solved = Level(
-        SIZE, floor, nodes, frozenset(), Position(min(floor - nodes), tuple(sorted(nodes)))
+def _founded(dice: Dice, tier: Tier) -> _Family:
+    rooms = [first_room(dice, tier) for _ in range(_FIRST_ROOMS)]
+    return _Family(survey(rooms, [_MOST_STATES] * len(rooms))[0])
+
+
+def _race(dice: Dice, tier: Tier, families: list[_Family], blocks: int, work: int) -> None:
+    """Breed rooms of so many blocks in every family, until `work` millions are spent."""
+    left, litters = work * 1_000_000, max(1, _BATCH // _LITTER // len(families))
+    while left > 0:
+        births = [
+            (family, room, min(_GROWTH * max(parent.reached, _FEW_STATES), _MOST_STATES))
+            for family in families
+            for parent in family.parents(litters)
+            if (room := child(dice, tier, parent.room, blocks, family.tried))
+        ]
+        if not births:
+            return
+        homes, rooms, limits = zip(*births, strict=True)
+        findings, spent = survey(rooms, limits)
+        left -= spent
+        for family, finding, limit in zip(homes, findings, limits, strict=True):
+            if finding.reached <= limit:
+                family.add(finding)
+
+
+def _best_map(families: list[_Family], tier: Tier) -> tuple[Level, Table] | None:
+    findings = [family.best for family in families if family.best.switches >= tier.switches]
+    findings.sort(key=lambda finding: finding.switches, reverse=True)
+    return next(filter(None, (_proven(finding, tier) for finding in findings)), None)
+
+
+def _proven(finding: Finding, tier: Tier) -> tuple[Level, Table] | None:
+    """Return the finished map and its table, if its own table shows that it is of the tier."""
+    level = _tidied(Level(SIZE, finding.room.floor, finding.room.nodes, frozenset(), finding.start))
+    table = build_table(level)
+    is_of_tier = (
+        len(level.goals) in tier.blocks
+        and len(level.floor) in tier.floor
+        and table.distance(level.start) in tier.steps
+        and table.fewest_switches(level.start) >= tier.switches
     )
-    table = build_table(solved)
-    level = replace(solved, start=table.deepest())
-    solution = table.solution(level.start) or ""
-    switches = count_switches(level, solution)
-    return Rated(level, switches, switches + _STEP_WORTH * len(solution), table.work)
+    return (level, table) if is_of_tier else None
 
 
-def _tidied(level: Level) -> Room:
-    """Return the room centred, and without the blind alleys that its solution never enters."""
-    used = {*level.goals, *level.start.boxes}
-    used.update(at.player for at in level.trail(build_table(level).solution(level.start) or ""))
-    floor = set(level.floor)
-    while alleys := {cell for cell in floor - used if len(neighbours(cell, floor)) < 2}:
+def _tidied(level: Level) -> Level:
+    """Centre the map, and wall up the blocks, pockets and alleys that its solution never uses."""
+    trail = list(level.trail(build_table(level).solution(level.start) or ""))
+    idle = set(level.start.boxes).intersection(*(position.boxes for position in trail))
+    route = level.goals - idle | {position.player for position in trail}
+    floor = set(level.floor - idle)
+    floor -= pockets(floor, route)
+    while alleys := {cell for cell in floor - route if len(neighbours(cell, floor)) < 2}:
         floor -= alleys
     shift = min(centred(floor)) - min(floor)
-    return Room(*(frozenset(cell + shift for cell in cells) for cells in (floor, level.goals)))
+    boxes = tuple(box + shift for box in level.start.boxes if box not in idle)
+    goals = frozenset(goal + shift for goal in level.goals - idle)
+    start = Position(level.start.player + shift, boxes)
+    return Level(SIZE, centred(floor), goals, frozenset(), start)

@@ -9,7 +9,15 @@ from colosseum.games.sokoban.board import Level, Position
 from colosseum.games.sokoban.bots import deliveries, greedy_moves
 from colosseum.games.sokoban.distances import Table, build_table
 from colosseum.games.sokoban.evolve import evolve
-from colosseum.games.sokoban.rooms import SIDES, SIZE, draw_nodes, draw_room, neighbours, spread
+from colosseum.games.sokoban.rooms import (
+    SIDES,
+    SIZE,
+    draw_nodes,
+    draw_room,
+    neighbours,
+    pockets,
+    spread,
+)
 from colosseum.games.sokoban.states import live_cells
 from colosseum.games.sokoban.tiers import TIERS, Tier
 
@@ -19,7 +27,7 @@ _STARTS_PER_ROOM = 12
 def generate(tier: int, seed: str) -> tuple[Level, Table]:
     """The map of that tier and seed, the same on every installation, and its table."""
     dice, spec = Dice("sokoban", tier, seed), TIERS[tier]
-    if spec.switches:
+    if spec.heats:
         return evolve(dice, spec)
     blocks, wanted = dice.choice(spec.blocks), dice.choice(spec.steps)
     shortest = wanted
@@ -64,15 +72,7 @@ def _furnish(dice: Dice, spec: Tier, room: Level, table: Table, steps: range) ->
 
 def _has_filler(floor: Set[int], route: Set[int], max_stray: int) -> bool:
     """Whether some floor is far from the route, or in an unused pocket behind a single cell."""
-    if max(spread(route, floor).values()) > max_stray:
-        return True
-    unused = set(floor - route)
-    while unused:
-        patch = spread([min(unused)], unused)
-        if len({door for cell in patch for door in neighbours(cell, route)}) < 2:
-            return True
-        unused.difference_update(patch)
-    return False
+    return max(spread(route, floor).values()) > max_stray or bool(pockets(floor, route))
 
 
 def _yields_to_greed(level: Level, optimal: int) -> bool:

@@ -4,13 +4,31 @@ Sets of cells are sorted before the dice see them, so that no map depends on has
 """
 
 from collections.abc import Iterable, Set
+from dataclasses import dataclass
+from functools import cached_property
 from math import isqrt
 
 from colosseum.games.dice import Dice
+from colosseum.games.sokoban.states import live_cells
 
 SIZE = 15
 SIDES = (-SIZE, SIZE, -1, 1)
-_AROUND = (*SIDES, -SIZE - 1, -SIZE + 1, SIZE - 1, SIZE + 1)
+AROUND = (*SIDES, -SIZE - 1, -SIZE + 1, SIZE - 1, SIZE + 1)
+
+
+@dataclass(frozen=True)
+class Room:
+    floor: frozenset[int]
+    nodes: frozenset[int]
+
+    @cached_property
+    def live(self) -> list[int]:
+        return sorted(live_cells(self.floor, self.nodes, SIZE))
+
+    @cached_property
+    def cells(self) -> list[int]:
+        """The floor, with its live cells first."""
+        return self.live + sorted(self.floor.difference(self.live))
 
 
 def draw_room(dice: Dice, area: range) -> frozenset[int] | None:
@@ -54,6 +72,17 @@ def spread(sources: Iterable[int], floor: Set[int]) -> dict[int, int]:
     return distances
 
 
+def pockets(floor: Set[int], route: Set[int]) -> set[int]:
+    """Return the floor that the route leaves unused behind a single cell."""
+    unused, found = set(floor - route), set[int]()
+    while unused:
+        patch = spread([min(unused)], unused)
+        if len({door for cell in patch for door in neighbours(cell, route)}) < 2:
+            found.update(patch)
+        unused.difference_update(patch)
+    return found
+
+
 def _outline(dice: Dice, area: int) -> set[int]:
     """Overlapping halls. Two outlines in three are symmetric, by a mirror or by a half turn."""
     frame = int(area * dice.uniform(1.2, 1.7))
@@ -83,7 +112,7 @@ def _rectangle(left: int, top: int, wide: int, tall: int) -> set[int]:
 def _add_walls(dice: Dice, floor: set[int]) -> None:
     """Break up every open square of three by three with a pillar or a short straight wall."""
     for cell in dice.shuffled(sorted(floor)):
-        if cell in floor and all(cell + offset in floor for offset in _AROUND):
+        if cell in floor and all(cell + offset in floor for offset in AROUND):
             side = dice.choice(SIDES)
             wall = {cell + side * along for along in range(dice.between(1, 3))}
             rest = floor - wall

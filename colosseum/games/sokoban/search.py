@@ -1,6 +1,5 @@
 """Breadth-first search over a level's states, a whole layer at a time in numpy."""
 
-from collections import deque
 from collections.abc import Iterable
 from math import comb
 
@@ -73,8 +72,7 @@ class Search:
         self.space = space
         self.marks = _blank_marks(space)
         self._block_to, self._player_to = _landings(space, backward)
-        self.depth, self.reached = -1, 0
-        self.last_layers: deque[Numbers] = deque(maxlen=4)
+        self.depth = -1
         states = [space.numbering.state(source) for source in sources]
         self._settle(self._unseen(np.array([s for s in states if s is not None], np.intp)))
 
@@ -119,9 +117,6 @@ class Search:
         np.not_equal(ordered[1:], ordered[:-1], out=is_first[1:])
         self.frontier: Numbers = ordered.compress(is_first).astype(np.intp)
         self.depth += 1
-        self.reached += len(self.frontier)
-        if len(self.frontier):
-            self.last_layers.append(self.frontier)
         self.marks[self.frontier] = self.depth + 1
 
 

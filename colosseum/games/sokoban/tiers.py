@@ -4,6 +4,14 @@ from functools import partial
 from typing import NamedTuple
 
 
+class Heat(NamedTuple):
+    """One round of the race in which a tangled tier's rooms evolve."""
+
+    blocks: int
+    families: int  # So many of the best take part.
+    work: int  # For them all, in millions of positions visited.
+
+
 class Tier(NamedTuple):
     blocks: range
     steps: range  # Of an optimal solution.
@@ -14,7 +22,8 @@ class Tier(NamedTuple):
     max_stray: int = 2  # Floor further than this from the optimal route is filler.
     beats_greed: bool = False
     order_matters: bool = False
-    switches: int = 0  # The fewest in its solution. A tier that has any is evolved for `seconds`.
+    switches: int = 0  # The fewest turns to another block in any optimal solution.
+    heats: tuple[Heat, ...] = ()  # A tier that has any is evolved.
 
 
 def _span(low: int, high: int) -> range:
@@ -31,6 +40,24 @@ TIERS: dict[int, Tier] = {
     4: _hard_tier(_span(3, 3), _span(31, 50), _span(2, 3), _span(36, 52), 34, 0.03),
     5: _hard_tier(_span(4, 4), _span(51, 100), _span(2, 4), _span(44, 60), 32, 0.04),
     6: _hard_tier(_span(5, 5), _span(101, 200), _span(3, 4), _span(50, 66), 30, 0.25),
-    7: Tier(_span(5, 6), _span(60, 500), _span(0, 0), _span(28, 48), 22, 2.2, switches=25),
-    8: Tier(_span(6, 6), _span(90, 700), _span(0, 0), _span(28, 50), 22, 8.0, switches=35),
+    7: Tier(
+        _span(5, 6),
+        _span(100, 500),
+        _span(0, 0),
+        _span(24, 48),
+        26,
+        3.0,
+        switches=25,
+        heats=(Heat(4, 2, 11), Heat(5, 1, 19), Heat(6, 1, 21)),
+    ),
+    8: Tier(
+        _span(6, 7),
+        _span(150, 700),
+        _span(0, 0),
+        _span(24, 48),
+        26,
+        10.0,
+        switches=35,
+        heats=(Heat(4, 4, 28), Heat(5, 3, 55), Heat(6, 2, 52), Heat(7, 1, 30)),
+    ),
 }
