@@ -69,5 +69,11 @@ def test_only_the_registries_import_a_game():
             rf"from colosseum\S*(\.({games})\b| import (\([^)]*|.*)\b({games})\b)", file.read_text()
         )
     ]
-    registries = ["cli/__init__.py", "games/registry.py", "web/registry.py", "wire/registry.py"]
+    registries = [
+        "cli/__init__.py",
+        "envs/__init__.py",
+        "games/registry.py",
+        "web/registry.py",
+        "wire/registry.py",
+    ]
     assert sorted(importing) == registries

@@ -29,6 +29,7 @@ _COMMANDS = [
     demo.demo,
     sokoban.solve,
     sokoban.levels,
+    sokoban.dataset,
     evaluate.evaluate,
     compare.compare,
     evaluations.evals,

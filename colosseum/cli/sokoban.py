@@ -1,14 +1,16 @@
-"""`colosseum solve` and `colosseum levels`."""
+"""`colosseum solve`, `levels` and `dataset`."""
 
 import json
+import os
 from collections import Counter
 from collections.abc import Iterator
 from pathlib import Path
-from typing import TYPE_CHECKING, BinaryIO
+from typing import TYPE_CHECKING, BinaryIO, TextIO
 
 import click
 
 from colosseum.cli.common import json_option, opened, say, table, tracked
+from colosseum.cli.evaluate import read_tiers
 
 if TYPE_CHECKING:
     from colosseum.games.sokoban.leveltext import LevelText
@@ -37,6 +39,35 @@ def solve(file: BinaryIO, encoding: str | None, as_json: bool) -> None:
             say(f"{_name(finding)}: {status}: {problem}")
         else:
             say(f"{_name(finding)}: optimum {steps}, {solution}")
+
+
+@click.command()
+@click.option("--tiers", callback=read_tiers, default="1-3", show_default=True)
+@click.option(
+    "--count", type=click.IntRange(1), default=1000, show_default=True, help="Rows in all."
+)
+@click.option("--seed", default="0", help="Another gives other maps.")
+@click.option("--workers", type=click.IntRange(1, 256), help="Default: one a core.")
+@click.option("--output", "-o", type=click.File("w"), default="-")
+def dataset(
+    tiers: tuple[int, ...], count: int, seed: str, workers: int | None, output: TextIO
+) -> None:
+    """Write JSONL of prompts with proven solutions. No map is a repeat, or from a public suite."""
+    from colosseum.envs.sokoban.dataset import Dataset
+
+    made = Dataset(tiers, count, seed.strip(), workers or len(os.sched_getaffinity(0)))
+    try:
+        for line in tracked(made.lines(), count, "Making maps"):
+            output.write(f"{line}\n")
+    except ValueError as error:
+        raise click.ClickException(f"{error} Ask for fewer.") from None
+    for tier, written in made.written.items():
+        repeats, public = made.repeats[tier], made.public[tier]
+        share = repeats / (written + repeats + public)
+        say(
+            f"Tier {tier}: {written:,} maps. Left out: {repeats:,} repeats ({share:.1%}), {public} public.",
+            err=True,
+        )
 
 
 @click.group()

@@ -1,7 +1,7 @@
 """What a game's rules must offer."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from typing import Any, Generic, NamedTuple, TypeVar
 
 from colosseum.errors import Refusal
@@ -72,6 +72,23 @@ class Game(ABC, Generic[PuzzleT, StateT]):
     @abstractmethod
     def result(self, state: StateT, elapsed: float) -> Result | None:
         """Return what the run puts on a board, or None while it has earned no place."""
+
+    def apply_all(
+        self,
+        puzzle: PuzzleT,
+        state: StateT,
+        actions: Iterable[str],
+        continue_if_blocked: bool = False,
+    ) -> tuple[StateT, list[str], str | None]:
+        """Return the state after a batch, the actions that were made, and what blocked the last."""
+        made, blocked = [], None
+        for action in actions:
+            state, blocked = self.apply(puzzle, state, action)
+            if not blocked:
+                made.append(action)
+            if (blocked and not continue_if_blocked) or self.outcome(state, 0.0).status != PLAYING:
+                break
+        return state, made, blocked
 
     def points(self, state: StateT) -> float:
         """Return what the run scores in an evaluation, where time plays no part."""

@@ -10,6 +10,7 @@ from colosseum.games.protocol import Game, Json, Result
 
 # The modes that no game ranks. A retired run was ranked, on a map that a wrong clock gave away.
 PRACTICE, EVALUATION, RETIRED = "practice", "eval", "retired"
+PUBLIC_SEED = "v1"  # Of the suites, unless another is given.
 KINDS = ("agent", "human")  # Of the players on a board.
 
 Bot = Callable[[Any, Any, str], Sequence[str]]  # A run's actions, from its puzzle, state and seed.
@@ -55,6 +56,11 @@ class Board:
 class Suite(NamedTuple):
     size: int  # Puzzles in each tier.
     tiers: tuple[int, ...] = ()
+
+
+def map_seed(suite_seed: str, number: int) -> str:
+    """Return the seed of a suite's map of that number, in any tier."""
+    return f"eval/{suite_seed}/{number}"
 
 
 class Scored(NamedTuple):

@@ -129,7 +129,7 @@ def test_no_command_makes_an_arena_in_the_wrong_folder(tmp_path, command):
 def test_that_list_covers_every_command_that_opens_one():
     (marker,) = test_no_command_makes_an_arena_in_the_wrong_folder.pytestmark
     covered = {command.split()[0] for command in marker.args[1]}
-    assert set(main.commands) - covered == {"serve", "demo", "solve", "restore"}
+    assert set(main.commands) - covered == {"serve", "demo", "solve", "restore", "dataset"}
 
 
 def test_a_refused_resume_keeps_an_evaluation_that_has_no_score_yet(arena, provider):

@@ -7,6 +7,12 @@ from pydantic_ai.tools import ToolDefinition
 from colosseum.evals import prompts
 from colosseum.evals.models import faults, history
 from colosseum.evals.models.endpoint import Ask, Endpoint
+from colosseum.games.conversation import (
+    MAX_IDLE_TURNS,
+    SPARE_TURNS,
+    nothing_happened,
+    with_instructions,
+)
 from colosseum.games.protocol import PLAYING, Json
 from colosseum.services.arena import Caller
 from colosseum.services.evaluations.episodes import Journal
@@ -14,8 +20,6 @@ from colosseum.store.evaluations import Usage
 from colosseum.wire.registry import APIS
 from colosseum.wire.tool import Answer
 
-MAX_IDLE_TURNS = 5  # In a row, with no step made or shell fired.
-SPARE_TURNS = 20  # Beyond one for each step of the budget, or each shell.
 _DISCARDED = "discarded"  # The role of a reply that the provider spoilt.
 
 
@@ -52,10 +56,13 @@ class Conversation:
     def _open(self, start: Answer) -> None:
         """Store the rules and the first board. A server short of room keeps the system message."""
         rules = "\n\n".join(
-            filter(None, [f"{self._prompt.briefing}\n{self._how}", self._plan.system_prompt])
+            filter(
+                None,
+                [with_instructions(self._prompt.briefing, self._how), self._plan.system_prompt],
+            )
         )
         turns = self._prompt.max_actions(self._state) + SPARE_TURNS
-        board = f"{start.text}\n{self._how}"  # Small models heed the last line.
+        board = with_instructions(start.text, self._how)
         self._add(
             {"role": "system", "content": rules, "_most_turns": turns},
             history.user_entry(board, start.image),
@@ -95,7 +102,7 @@ class Conversation:
             elif "tool_calls" in reply:
                 answers, entries = self._make_calls(reply)
             else:
-                answers, entries = [], [history.user_entry(f"Nothing happened. {self._how}")]
+                answers, entries = [], [history.user_entry(nothing_happened(self._how))]
             entries[-1]["_turn"] = {
                 "moved": self._state[self._prompt.progress] != before,
                 "accepted": any(answer.reply.get("ok") for answer in answers),

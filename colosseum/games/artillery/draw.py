@@ -10,7 +10,7 @@ from colosseum.games.artillery import rules
 from colosseum.games.artillery.physics import RADIUS, SPACING, Field, Physics, Point, launch
 from colosseum.games.artillery.rules import Shot
 
-_SCALE, _SIZE, _HORIZON = 0.64, (640, 320), 480
+_SCALE, SIZE, _HORIZON = 0.64, (640, 320), 480
 _COLOURS = "dfeaf0 b8925f 2a211b a63d1f 2554be ffffff 7d8794"
 _SKY, _GROUND, _INK, _TARGET, _TANK, _WHITE, _OLD_ARC = range(7)
 _STAGES = 6  # Frames for one shell's flight.
@@ -19,11 +19,11 @@ _STAGES = 6  # Frames for one shell's flight.
 def picture(
     field: Field, shots: Sequence[Shot], physics: Physics, last_flown: float = 1.0
 ) -> Image.Image:
-    image = Image.new("P", _SIZE, _SKY)
+    image = Image.new("P", SIZE, _SKY)
     image.putpalette(bytes.fromhex(_COLOURS))
     pen = ImageDraw.Draw(image)
     skyline = [_pixel(Point(n * SPACING, height)) for n, height in enumerate(field.terrain)]
-    pen.polygon([(0, _SIZE[1]), *skyline, _SIZE], _GROUND)
+    pen.polygon([(0, SIZE[1]), *skyline, SIZE], _GROUND)
     pen.circle(_pixel(field.target), RADIUS * _SCALE, _WHITE, _TARGET, width=5)
     x, y = _pixel(field.tank)
     pen.rounded_rectangle((x - 12, y - 9, x + 12, y + 1), 4, _TANK)

@@ -77,6 +77,13 @@ class Table:
                         layer[key] = min(count, layer.get(key, count))
         return min(layer.values())
 
+    @property
+    def nbytes(self) -> int:
+        space = self._space
+        return sum(
+            each.nbytes for each in (self._search.marks, space.members, space.lifted, space.dropped)
+        )
+
     def winnable(self) -> Winnable:
         reached = self._search.marks[: self._space.states.count] > 0
         return Winnable(self._space.numbering, np.packbits(reached, bitorder="little").tobytes())

@@ -2,7 +2,7 @@
 
 import io
 from collections.abc import Sequence
-from functools import cache
+from functools import cache, lru_cache
 
 import numpy as np
 from numpy.typing import NDArray
@@ -24,13 +24,24 @@ SHAPES = {
 }
 CELL = 32
 _MOST_FRAMES = 400
-_SYMBOLS = "#.PBG*+T"
-_TILE_OF = bytes.maketrans(_SYMBOLS.encode(), bytes(range(len(_SYMBOLS))))
+SYMBOLS = "#.PBG*+T"
+_TILE_OF = bytes.maketrans(SYMBOLS.encode(), bytes(range(len(SYMBOLS))))
 _FLOOR, _LINE, _WALL, _NODE, _BLOCK, _PLAYER, _TRAP = range(len(Palette._fields))
 
 
 def picture(level: Level, position: Position, palette: Palette) -> Image.Image:
     return _paint(_cells(level, position), palette)
+
+
+def pixels(cells: card.Scene, palette: Palette) -> NDArray[np.uint8]:
+    """Return the picture of `codes` as rows of RGB pixels."""
+    return _coloured_tiles(palette)[cells].swapaxes(1, 2).reshape(len(cells) * CELL, -1, 3)
+
+
+def codes(grid: Sequence[str]) -> card.Scene:
+    """Return each cell's index in SYMBOLS, where `+` is the player on a node."""
+    symbols = bytearray("".join(grid), "ascii").translate(_TILE_OF)
+    return np.frombuffer(symbols, np.uint8).reshape(len(grid), -1)
 
 
 def png(level: Level, position: Position, palette: Palette) -> bytes:
@@ -52,8 +63,7 @@ def gif(level: Level, positions: Sequence[Position], palette: Palette) -> bytes:
 
 
 def _cells(level: Level, position: Position) -> card.Scene:
-    symbols = "".join(level.grid(position, player_on_node="+")).encode()
-    return np.frombuffer(symbols.translate(_TILE_OF), np.uint8).reshape(level.size, level.size)
+    return codes(level.grid(position, player_on_node="+"))
 
 
 def _room(level: Level, position: Position) -> card.Scene:
@@ -69,7 +79,12 @@ def _paint(cells: card.Scene, palette: Palette) -> Image.Image:
 
 @cache
 def _tiles() -> NDArray[np.uint8]:
-    return np.stack([np.asarray(_tile(symbol)) for symbol in _SYMBOLS])
+    return np.stack([np.asarray(_tile(symbol)) for symbol in SYMBOLS])
+
+
+@lru_cache(maxsize=8)
+def _coloured_tiles(palette: Palette) -> NDArray[np.uint8]:
+    return np.array(palette, np.uint8)[_tiles()]
 
 
 def _tile(symbol: str) -> Image.Image:

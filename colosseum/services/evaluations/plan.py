@@ -10,9 +10,8 @@ from typing import Any
 from pydantic import BaseModel, Field, SerializationInfo, field_serializer
 
 from colosseum.games.registry import DEFAULT_MODE, GAMES
-from colosseum.games.spec import GameSpec
+from colosseum.games.spec import PUBLIC_SEED, GameSpec
 
-DEFAULT_SEED = "v1"
 MOST_MAPS, MOST_EPOCHS = 5000, 100
 SUITE = {"game", "suite", "seed", "tiers", "maps", "epochs"}  # The fields that choose the maps.
 PRICES = ("input_price", "cached_price", "output_price")  # Each for a million tokens.
@@ -25,7 +24,7 @@ _SHORT_FORM = re.compile(r"[\w./+-]{1,40}( [\w./+-]{1,40})? #[0-9a-f]{4}")
 class Plan(BaseModel, frozen=True):
     game: str = DEFAULT_MODE.game
     suite: str = "quick"
-    seed: str = DEFAULT_SEED
+    seed: str = PUBLIC_SEED
     tiers: tuple[int, ...] = ()
     maps: int | None = Field(default=None, ge=1, le=MOST_MAPS)  # In each tier.
     epochs: int = Field(default=1, ge=1, le=MOST_EPOCHS)

@@ -6,7 +6,7 @@ from typing import Any
 
 from colosseum.errors import Refusal, quoted
 from colosseum.games.protocol import Game
-from colosseum.games.spec import GameSpec
+from colosseum.games.spec import GameSpec, map_seed
 from colosseum.services.arena import Arena, Caller
 from colosseum.services.evaluations.plan import Plan
 from colosseum.services.puzzle import Puzzle
@@ -49,7 +49,7 @@ def _maps(arena: Arena, plan: Plan) -> list[Task]:
         ]
     # Tiers take turns, so that an evaluation that stops early still covers them all.
     return [
-        Task(f"tier {tier} map {n}" if tier else f"run {n}", tier, f"eval/{plan.seed}/{n}", None)
+        Task(f"tier {tier} map {n}" if tier else f"run {n}", tier, map_seed(plan.seed, n), None)
         for n in range(1, (plan.maps or suite.size) + 1)
         for tier in plan.tiers or suite.tiers or [0]
     ]

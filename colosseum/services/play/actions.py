@@ -3,10 +3,10 @@
 from collections.abc import Sequence
 from functools import partial
 from sqlite3 import Connection
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from colosseum.errors import Refusal, try_later
-from colosseum.games.protocol import MAX_ACTIONS_LENGTH, PLAYING
+from colosseum.games.protocol import MAX_ACTIONS_LENGTH
 from colosseum.games.registry import MODES
 from colosseum.games.spec import PRACTICE
 from colosseum.services import days
@@ -94,7 +94,9 @@ def _advance(
     arena: Arena, sql: Connection, play: Play, asked: ActionRequest, calendar: Calendar
 ) -> ActionResult:
     before, now = play.run, calendar.time_to_record(arena.clock(), play.run.started_at)
-    state, made, blocked = _apply(play, asked)
+    state, made, blocked = play.puzzle.game.apply_all(
+        play.puzzle.content, play.state, asked.actions, asked.continue_if_blocked
+    )
     progress = referee.progress(sql, play)
     if entry := progress.entry if progress else None:
         referee.require_time_left(arena, entry, calendar)
@@ -120,20 +122,6 @@ def _advance(
         referee.after_move(arena, sql, entry, progress.position, play)
     status = _rank(sql, play, calendar, first_move=before.started_at is None)
     return ActionResult(play, max(0, after.steps - before.steps), blocked, status, progress)
-
-
-def _apply(play: Play, asked: ActionRequest) -> tuple[Any, list[str], str | None]:
-    """Return the new state, the actions that were made, and what blocked the last one."""
-    game, state, made, blocked = play.puzzle.game, play.state, [], None
-    for action in asked.actions:
-        state, blocked = game.apply(play.puzzle.content, state, action)
-        if not blocked:
-            made.append(action)
-        if (blocked and not asked.continue_if_blocked) or game.outcome(
-            state, 0.0
-        ).status != PLAYING:
-            break
-    return state, made, blocked
 
 
 def _require_room(play: Play, actions: str, note_bytes: int) -> None:

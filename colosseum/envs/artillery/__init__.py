@@ -1,0 +1,1 @@
+"""Artillery for training."""
