@@ -27,7 +27,7 @@ examples: .venv/.dev
 	PATH="$(CURDIR)/$(BIN):$$PATH" $(BIN)/pytest -m examples $(ARGS)
 
 bench: .venv/.dev
-	$(BIN)/pip install -q --no-deps gym-sokoban
+	$(BIN)/pip install -q -e '.[bench]'
 	$(BIN)/python -m benchmarks $(ARGS)
 
 $(BIN)/pip:

@@ -9,7 +9,8 @@ import sys
 import tempfile
 from pathlib import Path
 
-from benchmarks import capacity, commands, doors, evaluations, events, scale
+
+from benchmarks import capacity, commands, doors, evaluations, events, scale, training
 
 SECTIONS = {
     "doors": doors.measure,
@@ -18,6 +19,7 @@ SECTIONS = {
     "scale": scale.measure,
     "evaluations": evaluations.measure,
     "commands": commands.measure,
+    "training": training.measure,
     "solver": lambda _: subprocess.run([sys.executable, "-m", "benchmarks.solver"], check=True),
 }
 

@@ -134,7 +134,7 @@ def report_generator(seeds: int, evolved_seeds: int) -> dict[int, float]:
 def report_gym_sokoban(ours: float, rooms: int) -> None:
     spec = importlib.util.find_spec("gym_sokoban")
     if not spec or not spec.origin:
-        print("gym-sokoban: skipped; `pip install --no-deps gym-sokoban` adds it")
+        print("gym-sokoban: skipped; `make bench` adds it")
         return
     # Loaded by path, since importing the package needs gym itself.
     module = runpy.run_path(str(Path(spec.origin).parent / "envs" / "room_utils.py"))

@@ -64,10 +64,8 @@ def dataset(
     for tier, written in made.written.items():
         repeats, public = made.repeats[tier], made.public[tier]
         share = repeats / (written + repeats + public)
-        say(
-            f"Tier {tier}: {written:,} maps. Left out: {repeats:,} repeats ({share:.1%}), {public} public.",
-            err=True,
-        )
+        left_out = f"{repeats:,} repeats ({share:.1%}), {public} public"
+        say(f"Tier {tier}: {written:,} maps. Left out: {left_out}.", err=True)
 
 
 @click.group()

@@ -4,6 +4,7 @@ from collections.abc import Iterator
 
 from colosseum.games.dice import Dice
 from colosseum.games.sokoban.board import Level, Position
+from colosseum.games.sokoban.states import live_cells
 
 
 def random_moves(level: Level, budget: int, dice: Dice) -> str:
@@ -40,13 +41,14 @@ def deliveries(level: Level, position: Position, box: int) -> Iterator[tuple[str
     """The ways to push one block onto a node while the others stay put, shortest first."""
     others = [other for other in position.boxes if other != box]
     free = level.floor.difference(level.traps, others)
+    live = live_cells(free, level.goals, level.size)
     seen = {(position.player, box)}
-    queue = [(position.player, box, "")]
+    queue = [(position.player, box, "")] if box in live else []
     for player, block, moves in queue:
         for move, offset in level.offsets.items():
             ahead = player + offset
             pushed = block + offset if ahead == block else block
-            if ahead in free and pushed in free and (ahead, pushed) not in seen:
+            if ahead in free and pushed in live and (ahead, pushed) not in seen:
                 seen.add((ahead, pushed))
                 queue.append((ahead, pushed, moves + move))
                 if pushed != block and pushed in level.goals:

@@ -2,7 +2,8 @@
 
 import zlib
 from collections.abc import Callable, Iterator
-from itertools import combinations, pairwise
+from itertools import combinations, pairwise, repeat
+from math import inf
 
 import numpy as np
 
@@ -11,6 +12,8 @@ from colosseum.games.sokoban.search import Search, Space, TooLarge
 from colosseum.games.sokoban.states import Numbering, States
 
 __all__ = ["Table", "TooLarge", "Winnable", "build_table", "solve"]
+
+_Neighbours = Callable[[Level, Position], Iterator[Position | None]]
 
 
 class Winnable:
@@ -51,6 +54,12 @@ class Table:
         self._search = search
         self._space = search.space
 
+    def deepen(self, steps: float = inf) -> None:
+        """Fill in the positions that take up to so many steps; by default, all."""
+        search = self._search
+        while len(search.frontier) and search.depth < steps:
+            search.advance()
+
     def distance(self, position: Position) -> int | None:
         """None where the position cannot be won."""
         return self._search.depth_of(position)
@@ -70,12 +79,16 @@ class Table:
             earlier, layer = layer, {}
             for (before, last), switches in earlier.items():
                 for after in _successors(level, before):
-                    if self.distance(after) == left:
+                    if after and self.distance(after) == left:
                         is_push = after.boxes != before.boxes
                         key = after, 2 * after.player - before.player if is_push else last
                         count = switches + (is_push and last not in (None, after.player))
                         layer[key] = min(count, layer.get(key, count))
         return min(layer.values())
+
+    def onward(self, position: Position, steps: int) -> Position:
+        """Return what follows on `solution`'s way from a position that takes so many steps."""
+        return _step_down(self._search, position, steps, _successors)
 
     @property
     def nbytes(self) -> int:
@@ -111,12 +124,11 @@ class Openings:
         return self._space.position(self._states.item(index))
 
 
-def build_table(level: Level) -> Table:
-    """Raises TooLarge for a level with too many positions."""
-    search = _search_from_the_end(Space(level))
-    while len(search.frontier):
-        search.advance()
-    return Table(search)
+def build_table(level: Level, steps: float = inf) -> Table:
+    """Return the level's table, as deep as `steps`. Raises TooLarge for too many positions."""
+    table = Table(_search_from_the_end(Space(level)))
+    table.deepen(steps)
+    return table
 
 
 def solve(level: Level) -> str | None:
@@ -146,19 +158,23 @@ def _search_from_the_end(space: Space) -> Search:
     return Search(space, solved, backward=True)
 
 
-def _descend(
-    search: Search, position: Position, neighbours: Callable[[Level, Position], Iterator[Position]]
-) -> list[Position]:
+def _descend(search: Search, position: Position, neighbours: _Neighbours) -> list[Position]:
     """A shortest chain from `position` to one of the search's sources."""
     chain = [position]
-    for depth in reversed(range(search.depth_of(position) or 0)):
-        options = neighbours(search.space.level, chain[-1])
-        chain.append(next(option for option in options if search.depth_of(option) == depth))
+    for depth in range(search.depth_of(position) or 0, 0, -1):
+        chain.append(_step_down(search, chain[-1], depth, neighbours))
     return chain
 
 
-def _successors(level: Level, position: Position) -> Iterator[Position]:
-    return filter(None, (level.step(position, direction) for direction in level.offsets))
+def _step_down(search: Search, position: Position, depth: int, neighbours: _Neighbours) -> Position:
+    for option in neighbours(search.space.level, position):
+        if option and search.depth_of(option) == depth - 1:
+            return option
+    raise LookupError(f"{position} is not at depth {depth}")
+
+
+def _successors(level: Level, position: Position) -> Iterator[Position | None]:
+    return map(level.step, repeat(position), level.offsets)
 
 
 def _predecessors(level: Level, position: Position) -> Iterator[Position]:

@@ -1,7 +1,8 @@
 """Makes proven maps: draw a room, build its table, and pick a start at the wanted distance."""
 
-from collections.abc import Set
+from collections.abc import Callable, Set
 from dataclasses import replace
+from functools import cache
 from itertools import combinations
 
 from colosseum.games.dice import Dice
@@ -33,8 +34,9 @@ def generate(tier: int, seed: str) -> tuple[Level, Table]:
     shortest = wanted
     while True:
         room = _draw_store(dice, spec, blocks)
-        table = build_table(room)
+        table = build_table(room, wanted)  # Most rooms are dropped, and need no more of it.
         if level := _furnish(dice, spec, room, table, range(shortest, wanted + 1)):
+            table.deepen()
             return level, table
         # Few rooms are deep enough for the top of a long tier, so each miss asks for 5% less.
         shortest = max(spec.steps.start, shortest - len(spec.steps) // 20)
@@ -52,14 +54,15 @@ def _draw_store(dice: Dice, spec: Tier, blocks: int) -> Level:
 
 def _furnish(dice: Dice, spec: Tier, room: Level, table: Table, steps: range) -> Level | None:
     """Add a start and traps that make the room a good puzzle, if a few tries find them."""
-    openings = table.openings(steps)
+    openings, route_from = table.openings(steps), _routes(room, table)
+    has_filler = cache(lambda route: _has_filler(room.floor, route, spec.max_stray))
     for _ in range(min(_STARTS_PER_ROOM, len(openings))):
-        level = replace(room, start=openings[dice.between(0, len(openings) - 1)])
-        solution = table.solution(level.start) or ""
-        route = level.goals.union(position.player for position in level.trail(solution))
-        if _has_filler(level.floor, route, spec.max_stray):
+        start = openings[dice.between(0, len(openings) - 1)]
+        optimal = table.distance(start) or 0
+        if has_filler(route := route_from(start, optimal)):
             continue
-        if spec.beats_greed and _yields_to_greed(level, len(solution)):
+        level = replace(room, start=start)
+        if spec.beats_greed and _yields_to_greed(level, optimal):
             continue
         if spec.order_matters and not _order_matters(level, table):
             continue
@@ -68,6 +71,19 @@ def _furnish(dice: Dice, spec: Tier, room: Level, table: Table, steps: range) ->
             # A trap is a wall to the search, so the table stays true.
             return replace(level, floor=level.floor | traps, traps=traps)
     return None
+
+
+def _routes(room: Level, table: Table) -> Callable[[Position, int], frozenset[int]]:
+    """Return what gives the nodes and the cells walked from a position of a known distance."""
+    known: dict[Position, frozenset[int]] = {}  # Routes from different starts soon join.
+
+    def route_from(position: Position, steps: int) -> frozenset[int]:
+        if position not in known:
+            rest = route_from(table.onward(position, steps), steps - 1) if steps else room.goals
+            known[position] = rest if position.player in rest else rest | {position.player}
+        return known[position]
+
+    return route_from
 
 
 def _has_filler(floor: Set[int], route: Set[int], max_stray: int) -> bool:
@@ -83,6 +99,7 @@ def _yields_to_greed(level: Level, optimal: int) -> bool:
 
 def _order_matters(level: Level, table: Table) -> bool:
     """Whether some block cannot go first: pushed alone, it reaches no node or ruins the map."""
+    table.deepen()
     return any(
         all(table.distance(after) is None for _, after in deliveries(level, level.start, box))
         for box in level.start.boxes

@@ -127,12 +127,15 @@ def _is_tidy(floor: Set[int]) -> bool:
 
 def _is_ragged(cell: int, floor: Set[int]) -> bool:
     """Whether the cell is a dead end, or meets other floor through a crack between two corners."""
-    cracks = (
-        cell + down + across in floor and cell + down not in floor and cell + across not in floor
-        for down in (-SIZE, SIZE)
-        for across in (-1, 1)
+    up, down = cell - SIZE in floor, cell + SIZE in floor
+    left, right = cell - 1 in floor, cell + 1 in floor
+    return (
+        up + down + left + right < 2
+        or (not (up or left) and cell - SIZE - 1 in floor)
+        or (not (up or right) and cell - SIZE + 1 in floor)
+        or (not (down or left) and cell + SIZE - 1 in floor)
+        or (not (down or right) and cell + SIZE + 1 in floor)
     )
-    return len(neighbours(cell, floor)) < 2 or any(cracks)
 
 
 def centred(floor: Set[int]) -> frozenset[int]:
