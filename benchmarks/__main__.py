@@ -9,7 +9,6 @@ import sys
 import tempfile
 from pathlib import Path
 
-
 from benchmarks import capacity, commands, doors, evaluations, events, scale, training
 
 SECTIONS = {

@@ -89,6 +89,7 @@ def test_a_level_file_and_a_policy_that_gets_nowhere(tmp_path):
         (SOKOBAN, {"tier": 9}, 0, "tier"),
         (SOKOBAN, {"tier": []}, 0, "tier"),
         (SOKOBAN, {"levels": "nowhere.xsb"}, 0, "No such file"),
+        (SOKOBAN, {"levels": ROOT / "docs/images/home.png"}, 0, "not a level file"),
         (SOKOBAN, {"levels": ROOT / "LICENSE"}, 0, "no Sokoban board"),
         (SOKOBAN, {"observation": "smell"}, 0, "observation"),
         (SOKOBAN, {}, -1, "action"),

@@ -45,7 +45,7 @@ class SokobanEnv(gymnasium.Env[Any, Any]):
         name = str(self.np_random.integers(2**62) if seed is None else seed)
         self._map = self._source.pick(name, (options or {}).get("level"))
         self._state, self._is_over = SOKOBAN.start(self._map.puzzle, name), False
-        self._distance = self._state.optimal
+        self._distance = self._map.optimal
         info = self._map.answers(self._state) | {"reason": None, "seed": name}
         return self._observe(self._form), info
 
@@ -57,7 +57,7 @@ class SokobanEnv(gymnasium.Env[Any, Any]):
         reward = rules.efficiency(state) / 100
         if self._is_dense:
             reward += self._progress(info["distance"])
-        info["reason"] = reason = _ending(state)
+        info["reason"] = reason = _ending(state, self._map.optimal)
         self._is_over, truncated = reason is not None, reason in ("budget", "blocked")
         return self._observe(self._form), reward, self._is_over and not truncated, truncated, info
 
@@ -66,7 +66,7 @@ class SokobanEnv(gymnasium.Env[Any, Any]):
 
     def _progress(self, distance: int) -> float:
         """Return the share of the optimum that a step gained. A fatal one loses all that was."""
-        before, optimal = self._distance, self._state.optimal
+        before, optimal = self._distance, self._map.optimal
         self._distance = max(before, optimal) + 1 if distance == UNWINNABLE else distance
         return (before - self._distance) / optimal
 
@@ -89,11 +89,11 @@ def _direction(action: Any) -> str:
         ) from None
 
 
-def _ending(state: rules.State) -> str | None:
+def _ending(state: rules.State, optimal: int) -> str | None:
     if state.status != PLAYING:
         return state.reason or state.status
     # A blocked move costs no step, so without this a policy could walk into a wall for ever.
-    return "blocked" if state.blocked_moves >= rules.step_budget(state.optimal) else None
+    return "blocked" if state.blocked_moves >= rules.step_budget(optimal) else None
 
 
 def _space(form: str, size: int) -> spaces.Space[Any]:

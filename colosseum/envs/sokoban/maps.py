@@ -8,6 +8,7 @@ from typing import Any
 
 from cachetools import LRUCache, cached
 
+from colosseum.errors import Refusal
 from colosseum.games.dice import Dice
 from colosseum.games.protocol import Json
 from colosseum.games.sokoban import rules
@@ -36,6 +37,7 @@ class SolvedMap:
     def __init__(self, level: Level, table: Table, tier: int | None) -> None:
         self.level, self.table = level, table
         self.puzzle = Map(level, table.solution(level.start) or "", tier, table.winnable())
+        self.optimal = len(self.puzzle.solution)
 
     def __deepcopy__(self, memo: object) -> "SolvedMap":
         return self
@@ -120,6 +122,8 @@ def _read(path: Path) -> dict[int, Level]:
         findings = list(map(prove, read_levels(LevelText.decode(path.read_bytes()))))
     except OSError as error:
         raise ValueError(f"levels cannot be read from {path}: {error.strerror}.") from None
+    except Refusal as refusal:
+        raise ValueError(f"levels cannot be read from {path}. {refusal.message}") from None
     usable = {f.entry.number: f.entry.level for f in findings if f.entry.level and f.solution}
     if not usable:
         cause = findings[0].problem if findings else "it holds no Sokoban board"
