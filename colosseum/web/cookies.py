@@ -51,8 +51,19 @@ def join_and_repeat(caller: Caller) -> Response:
 
     So the cookie has arrived before anything is played, and a lost reply cannot orphan a run.
     """
-    if "joined" in request.args:
-        raise Refusal("no_cookie", "Your browser refused the cookie that holds your runs.")
+    again = _repeat()
     caller.key = people.join(caller)
-    again = f"{request.path}?{request.query_string.decode(errors='replace')}&joined"
-    return with_cookie(redirect(again, 307), caller)
+    return with_cookie(again, caller)
+
+
+def give_secret_and_repeat(caller: Caller) -> Response:
+    """Give the browser a newcomer's secret, and have it post the form again with that."""
+    return with_newcomers_secret(_repeat(), caller)
+
+
+def _repeat() -> Response:
+    """Return a redirect that repeats the post, or refuse if this is already the repeat."""
+    if "joined" in request.args:
+        cause = "Your browser refused the cookie that holds your runs."
+        raise Refusal("no_cookie", f"{cause} Allow this site's cookies, then try again.")
+    return redirect(f"{request.path}?{request.query_string.decode(errors='replace')}&joined", 307)

@@ -2,6 +2,7 @@
 
 import logging
 import math
+import re
 
 from flask import Flask, Response, request
 from werkzeug.exceptions import HTTPException, MethodNotAllowed
@@ -11,6 +12,15 @@ from colosseum.web.context import MAX_BODY, json_response
 from colosseum.web.templating import page
 
 _FOR_PROGRAMS = ("/api", "/.well-known", "/mcp", "/healthz")
+# By code, where a program is told to do something that a person cannot.
+_FOR_PEOPLE = {
+    "internal_error": "The arena failed, and has logged why. Reload the page to see how it stands.",
+    "method_not_allowed": "This address cannot be opened that way. Go back, and use the page.",
+    "no_attempts_left": "You have no attempts left. Practice is unlimited.",
+    "not_found": "There is no page at this address. Check it for a typo.",
+    "too_large": f"That is more than {MAX_BODY // 1024} KB. Go back, and send less.",
+}
+_FIELD_NAMES = {"api_key": "API key", "eval_key": "evaluation key", "replay_url": "replay link"}
 
 
 def install(app: Flask) -> None:
@@ -28,6 +38,14 @@ def as_refusal(error: Exception) -> Refusal:
     logging.getLogger("colosseum").error("Failed on %r", request.path, exc_info=error)
     message = "The arena failed, and has logged why. Read the state before you try again."
     return Refusal("internal_error", message, 500)
+
+
+def for_people(refusal: Refusal) -> str:
+    """Return the refusal's message as a page shows it, without the API's terms."""
+    message = _FOR_PEOPLE.get(refusal.code, refusal.message)
+    for field, words in _FIELD_NAMES.items():
+        message = message.replace(f" {field}", f" {words}")
+    return re.sub(r"`(\w+)`", r"“\1”", message)
 
 
 def _from_http(error: HTTPException) -> Refusal:
@@ -56,7 +74,7 @@ def _respond(error: Exception) -> Response:
             refusal.status,
             status=refusal.status,
             code=refusal.code,
-            message=refusal.message,
+            message=for_people(refusal),
         )
     if wait := refusal.details.get("retry_after_ms"):
         response.headers["Retry-After"] = str(math.ceil(wait / 1000))

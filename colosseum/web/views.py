@@ -24,10 +24,12 @@ class PlayerView(NamedTuple):
     country_code: str | None
     model: str | None
     harness: str | None
+    status: str
 
     @classmethod
     def of(cls, player: Player) -> "PlayerView":
-        return cls(player.kind, player.name, player.country_code, player.model, player.harness)
+        declared = player.country_code, player.model, player.harness
+        return cls(player.kind, player.name, *declared, player.status)
 
 
 class RunView(NamedTuple):

@@ -2,8 +2,8 @@
 
 import datetime
 import math
-from collections.abc import Mapping
-from typing import Annotated, Any, ClassVar, Literal, Self
+from collections.abc import Collection, Mapping
+from typing import Annotated, Any, ClassVar, Final, Literal, Self
 
 from pydantic import (
     AfterValidator,
@@ -14,6 +14,7 @@ from pydantic import (
     StringConstraints,
     ValidationError,
 )
+from pydantic_core import PydanticCustomError
 
 from colosseum.errors import Refusal, quoted
 from colosseum.games.registry import BOARDS, DEFAULT_MODE, GAMES
@@ -21,6 +22,7 @@ from colosseum.games.spec import EVALUATION
 from colosseum.text import one_line, printable
 
 _PERIODS = {"today": "day", "daily": "day", "30d": "month", "30": "month", "all-time": "all"}
+_NOT_LISTED: Final = "literal_error"  # Pydantic's name for it. Its message lists the values.
 
 
 def _lower(value: Any) -> Any:
@@ -40,16 +42,18 @@ def _day(value: str) -> str:
         raise ValueError("it must be a date written as YYYY-MM-DD") from None
 
 
-def _board(name: str) -> str:
-    if name not in (*BOARDS, EVALUATION):
-        raise ValueError(f"it must be one of {', '.join((*BOARDS, EVALUATION))}")
+def _one_of(names: Collection[str], name: str) -> str:
+    if name not in names:
+        raise PydanticCustomError(_NOT_LISTED, "it must be one of {all}", {"all": ", ".join(names)})
     return name
+
+
+def _board(name: str) -> str:
+    return _one_of((*BOARDS, EVALUATION), name)
 
 
 def _game(name: str) -> str:
-    if name not in GAMES:
-        raise ValueError(f"it must be one of {', '.join(GAMES)}")
-    return name
+    return _one_of(GAMES, name)
 
 
 Lower = BeforeValidator(_lower)
@@ -96,11 +100,13 @@ class Arguments(BaseModel):
         name, why = str(problem["loc"][0]), problem["msg"].removeprefix("Value error, ")
         if name not in given:
             raise cls._refusal(name, "is missing")
-        raise cls._refusal(name, f"cannot be {quoted(given[name])}: {why[0].lower()}{why[1:]}")
+        fault = f"cannot be {quoted(given[name])}: {why[0].lower()}{why[1:]}"
+        raise cls._refusal(name, fault, described=problem["type"] != _NOT_LISTED)
 
     @classmethod
-    def _refusal(cls, name: str, fault: str) -> Refusal:
-        message = f"`{name}` {fault}. {cls.model_fields[name].description or ''}"
+    def _refusal(cls, name: str, fault: str, described: bool = True) -> Refusal:
+        description = cls.model_fields[name].description if described else None
+        message = f"`{name}` {fault}. {description or ''}"
         return Refusal(cls.codes.get(name, f"invalid_{name}"), message.strip())
 
 

@@ -105,7 +105,7 @@ def test_another_starts_only_once_the_last_is_over(arena, nova):
         ({"name": "Nova", "game": "chess"}, "must be one of"),
         ({"name": "<b>"}, "name"),
         ({"api_key": "col_wrong"}, "not known here"),
-        ({}, "No api_key"),
+        ({}, "No API key"),
     ],
 )
 def test_a_refused_form_keeps_what_was_typed_and_stores_nothing(arena, form, words):

@@ -1,3 +1,4 @@
+import secrets
 import socket
 import subprocess
 import time
@@ -18,7 +19,8 @@ def attempts(server):
     nova.resign()
 
     def anonymous_post(path, **form):
-        return server.http.post(path, data=form, headers={"Cookie": ""}, follow_redirects=False)
+        newcomer = {"Cookie": f"newcomer={secrets.token_hex()}"}
+        return server.http.post(path, data=form, headers=newcomer, follow_redirects=False)
 
     return {
         limits.NEW_AGENTS: lambda n: server.post("/api/register", name=f"Agent {n}"),

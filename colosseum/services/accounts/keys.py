@@ -90,14 +90,19 @@ def authenticate(sql: Connection, caller: Caller, or_evaluation: bool = False) -
     """Return whose key the caller has, or refuse."""
     player = holder(sql, caller, or_evaluation=True)
     if player is None:
-        cause = "That api_key is not known here." if caller.key else "No api_key was sent."
-        advice = "Send the key that registration returned, or register to get one."
-        raise Refusal("invalid_api_key", f"{cause} {advice}", 401)
+        raise Refusal("invalid_api_key", _why_unknown(caller), 401)
     if player.status == "banned":
         raise Refusal("banned", "This player has been banned. Ask the arena's operator.", 403)
     if player.kind != caller.kind and not or_evaluation:
         raise only_its_maps()
     return player
+
+
+def _why_unknown(caller: Caller) -> str:
+    if caller.kind == "human":
+        return "This browser has no player. Play to get one, or enter your recovery code at /me."
+    cause = "That api_key is not known here." if caller.key else "No api_key was sent."
+    return f"{cause} Send the key that registration returned, or register to get one."
 
 
 def only_its_maps() -> Refusal:

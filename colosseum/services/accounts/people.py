@@ -17,9 +17,9 @@ def visitor(caller: Caller) -> Player:
         return keys.holder(sql, caller) or VISITOR
 
 
-def join(caller: Caller, invite: str | None = None) -> str:
-    """Store a new, nameless player, and return their recovery code."""
-    code = keys.new_recovery_code()
+def join(caller: Caller, invite: str | None = None, code: str | None = None) -> str:
+    """Store a new, nameless player, and return their recovery code: `code`, or a random one."""
+    code = code or keys.new_recovery_code()
     with caller.arena.database.write() as sql:
         limits.spend(caller, limits.NEW_PEOPLE)
         player = players.add(
@@ -39,10 +39,13 @@ def recover(caller: Caller, typed: str) -> str:
 
 
 def choose_name(caller: Caller, written: str, country: str | None) -> None:
+    """Give the person their name. Asking again for the same one changes nothing."""
     name, country_code = names.valid_name(written), names.valid_country(country)
     names.refuse_reserved(name, caller.arena.settings.site_name)
     with caller.arena.database.write() as sql:
         player = keys.authenticate(sql, caller)
+        if player.name == name:
+            return
         if player.name:
             raise Refusal("already_named", "You have a name. Only the operator can change it.")
         agents.require_free(sql, name, "If it is yours, enter your recovery code.")

@@ -5,8 +5,8 @@ from flask import Blueprint, Response, request
 from colosseum.errors import Refusal
 from colosseum.services.accounts import people
 from colosseum.services.arena import Caller
-from colosseum.web import context, navigation
-from colosseum.web.cookies import with_cookie
+from colosseum.services.play import seats
+from colosseum.web import context, cookies, errors, navigation
 from colosseum.web.templating import page, redirect
 from colosseum.web.views import PlayerView
 from colosseum.wire.arguments import Arguments, Short
@@ -34,22 +34,39 @@ def name_or_recover() -> Response:
         context.person_caller(),
         AccountForm.read(context.values(context.current_request())),
     )
-    known_key = caller.key
+    if not form.code and people.visitor(caller) is people.VISITOR:
+        if not request.cookies.get(cookies.NEWCOMER):
+            return cookies.give_secret_and_repeat(caller)
+        # Every press of Save then comes to the same player, whichever reply the browser gets.
+        caller.key = seats.newcomers_code(caller.arena, cookies.newcomers_secret())
     try:
         if form.code:
             caller.key = people.recover(caller, form.code)
         else:
-            with caller.arena.database.write():
-                if people.visitor(caller) is people.VISITOR:
-                    caller.key = people.join(caller, form.invite)
-                people.choose_name(caller, form.name, form.country_code)
+            _name(caller, form)
     except Refusal as refusal:
         if refusal.status >= 429:
             raise
-        caller.key = known_key
-        return _account_page(caller, form, refusal)
+        return _signed_in(_account_page(caller, form, refusal), caller)
     return_paths = [link.path for link in navigation.build().play_links]
-    return with_cookie(redirect(form.back if form.back in return_paths else "/me"), caller)
+    return _signed_in(redirect(form.back if form.back in return_paths else "/me"), caller)
+
+
+def _name(caller: Caller, form: AccountForm) -> None:
+    """Store the player if they are new, and their name; or neither."""
+    with caller.arena.database.write():
+        if people.visitor(caller) is people.VISITOR:
+            people.join(caller, form.invite, caller.key)
+        people.choose_name(caller, form.name, form.country_code)
+
+
+def _signed_in(response: Response, caller: Caller) -> Response:
+    """Give the browser its player's cookie in place of a newcomer's, if it has a player."""
+    if people.visitor(caller) is people.VISITOR:
+        return response
+    if cookies.NEWCOMER in request.cookies:
+        response.delete_cookie(cookies.NEWCOMER)
+    return cookies.with_cookie(response, caller)
 
 
 def _account_page(caller: Caller, form: AccountForm, problem: Refusal | None = None) -> Response:
@@ -60,5 +77,5 @@ def _account_page(caller: Caller, form: AccountForm, problem: Refusal | None = N
         player=PlayerView.of(player),
         code=caller.key if player.id else None,
         form=form,
-        problem=problem and problem.message,
+        problem=problem and errors.for_people(problem),
     )

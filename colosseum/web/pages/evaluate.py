@@ -13,7 +13,7 @@ from colosseum.services.arena import Caller
 from colosseum.services.evaluations import referee, starting
 from colosseum.services.evaluations.plan import Plan
 from colosseum.services.evaluations.results import Results
-from colosseum.web import context
+from colosseum.web import context, errors
 from colosseum.web.evaluations import keyring, views
 from colosseum.web.evaluations.keyring import Keyring
 from colosseum.web.evaluations.suites import HostedSuite
@@ -95,7 +95,7 @@ def finish(evaluation_id: int) -> Response:
 
 def _start(caller: Caller, sent: StartForm) -> Json:
     plan, ring = Plan(game=sent.game, suite=sent.suite, label=sent.label), Keyring.sent()
-    if ring and sent.name and not sent.api_key:
+    if ring and "name" in request.form and not sent.api_key:
         agent = Registration(sent.name, model=sent.model, harness=sent.harness, invite=sent.invite)
         report, is_new = starting.register_and_start(caller, agent, ring.secret, plan)
     else:
@@ -110,7 +110,7 @@ def _form_page(typed: Json, problem: Refusal | None = None) -> Response:
         "evals/start.html",
         problem.status if problem else 200,
         typed=typed,
-        problem=problem and problem.message,
+        problem=problem and errors.for_people(problem),
         earlier=[StartedView.of(report) for report in _reports(ring)],
     )
     return ring.keep(response)
