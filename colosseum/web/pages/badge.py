@@ -5,6 +5,7 @@ from urllib.parse import urlsplit
 
 from flask import Blueprint, Response, request
 
+from colosseum.games.registry import BOARDS
 from colosseum.games.spec import EVALUATION
 from colosseum.web import context
 from colosseum.web.badges import BadgeArguments
@@ -17,6 +18,12 @@ _PRIVATE_ENDINGS = (".localhost", ".local", ".internal", ".lan", ".home.arpa", "
 
 class BadgeChoice(BadgeArguments):
     name: Short = ""
+
+    def tab(self) -> str:
+        """Return the tab of the profile that the badge leads to."""
+        if self.mode != EVALUATION:
+            return self.mode
+        return next(name for name, board in BOARDS.items() if board.mode.game == self.game)
 
 
 @blueprint.get("/badge.html")

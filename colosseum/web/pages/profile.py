@@ -11,9 +11,10 @@ from colosseum.services.ranking.standings import MONTH_DAYS
 from colosseum.web import context
 from colosseum.web.evaluations.suites import HostedSuite
 from colosseum.web.registry import pages_of_board
-from colosseum.web.templating import page
+from colosseum.web.templating import here, page, redirect
 from colosseum.web.views import PlayerView, RunView
 from colosseum.wire.arguments import Arguments, BoardName, PageNumber
+from colosseum.wire.links import profile_path
 
 blueprint = Blueprint("profile", __name__)
 
@@ -28,6 +29,8 @@ def profile(name: str) -> Response:
     arena, choice = context.arena(), ProfileChoice.read(request.args)
     board = None if choice.mode == EVALUATION else choice.mode  # Every tab shows evaluations.
     found = profiles.profile(arena, name, board, choice.page)
+    if choice.page > 1 and not found.attempts:
+        return redirect(here(profile_path(name), page=None))
     evaluated = suite_boards.rows_of(arena, found.player)
     calendar = days.calendar(arena)
     return page(

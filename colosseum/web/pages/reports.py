@@ -10,7 +10,7 @@ from colosseum.services.community import reports
 from colosseum.web import context
 from colosseum.web.game_pages import DayDigest
 from colosseum.web.registry import pages_of_board
-from colosseum.web.templating import page, render
+from colosseum.web.templating import page, redirect, render
 from colosseum.wire.arguments import Arguments, Day, PageNumber
 
 blueprint = Blueprint("reports", __name__)
@@ -29,6 +29,8 @@ class OneDay(Arguments):
 def listing() -> Response:
     arena, number = context.arena(), Listing.read(request.args).page
     found = _digests(arena, PAGE_SIZE + 1, (number - 1) * PAGE_SIZE)
+    if number > 1 and not found:
+        return redirect("/reports")
     more = len(found) > PAGE_SIZE
     return page("reports/list.html", days=found[:PAGE_SIZE], number=number, has_more=more)
 
