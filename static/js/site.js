@@ -1,4 +1,6 @@
-// What every page has: copy buttons, dialogs, countdowns and quiet polling.
+// What every page has: copy buttons, dialogs, countdowns, polling and word of failed requests.
+
+const DAY = 86_400_000;
 
 document.addEventListener("click", async ({ target }) => {
   const opener = target.closest("[data-open]");
@@ -15,18 +17,51 @@ document.addEventListener("click", async ({ target }) => {
   setTimeout(() => (button.firstChild.textContent = "Copy"), 1500);
 });
 
-// A hidden tab does not poll, and a failed poll leaves the page as it is.
+// One line at the top of the viewport, wherever the page is scrolled to.
+const news = document.getElementById("news");
+function announce(text, isFailure = false) {
+  news.hidden = false;
+  news.isFailure = isFailure;
+  if (news.firstChild.textContent !== text) news.firstChild.textContent = text;
+}
+news.querySelector("button").addEventListener("click", () => (news.hidden = true));
+
+const isPoll = (ctx) => ctx.sourceElement.matches("[data-poll]");
+
+function reportFailure(ctx, text) {
+  if (document.querySelector(".game")) return; // A play screen says so beside its controls.
+  announce(isPoll(ctx) ? `This page is not up to date. ${text}` : text, true);
+}
+
+// A hidden tab does not poll. A request that fails leaves the page as it is, and says why.
 document.addEventListener("htmx:before:request", (event) => {
-  if (document.hidden && event.target.matches?.("[data-poll]")) event.preventDefault();
+  if (document.hidden && isPoll(event.detail.ctx)) event.preventDefault();
+});
+document.addEventListener("htmx:error", ({ detail: { ctx } }) => {
+  if (ctx) reportFailure(ctx, "No connection to the arena.");
 });
 document.addEventListener("htmx:after:request", (event) => {
-  if (event.detail.ctx.response.status >= 400) event.preventDefault();
+  const { ctx } = event.detail;
+  if (ctx.response.status >= 400) {
+    event.preventDefault();
+    const refusal = new DOMParser().parseFromString(ctx.text, "text/html").getElementById("refusal");
+    reportFailure(ctx, refusal?.textContent ?? "The arena is not answering.");
+  } else if (ctx.response.status === 202 && isPoll(ctx)) {
+    event.preventDefault(); // The new day's map is still being made.
+  } else if (news.isFailure) news.hidden = true;
 });
 
 // A drag on a game must not become a fling: Chromium would swallow the next tap to stop it.
 document.addEventListener("touchmove", (event) => {
   if (event.target.closest("#table, .aiming")) event.preventDefault();
 }, { passive: false });
+
+// A polled page shows the new day by itself. Any other may hold a run, so it is left to its reader.
+function turnDay(clock) {
+  if (clock.closest("[data-poll]")) return;
+  clock.end += Math.ceil((Date.now() + 1 - clock.end) / DAY) * DAY;
+  announce("A new day has begun.");
+}
 
 function countDown() {
   for (const clock of document.querySelectorAll("[data-countdown]")) {
@@ -37,6 +72,7 @@ function countDown() {
       const end = Date.now() + clock.given * 1000;
       if (!clock.end || Math.abs(end - clock.end) > 3000) clock.end = end;
     }
+    if (clock.end <= Date.now() && "daily" in clock.dataset) turnDay(clock);
     const left = Math.max(0, Math.round((clock.end - Date.now()) / 1000));
     const two = (number) => String(Math.floor(number) % 60).padStart(2, "0");
     clock.textContent = `${Math.floor(left / 3600)}:${two(left / 60)}:${two(left)}`;

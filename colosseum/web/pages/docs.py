@@ -38,6 +38,16 @@ def _html(text: str) -> Markup:
     html = re.sub(
         r"<h2>([\w ]+)", lambda m: f'<h2 id="{m[1].lower().replace(" ", "-")}">{m[1]}', html
     )
+    html = re.sub(r"(?s)<table>.*?</table>", lambda table: _with_whole_words(table[0]), html)
     # A wide table scrolls by itself, and takes the focus so that a keyboard can scroll it.
     html = html.replace("<table>", '<div class="scroll" tabindex="0"><table>')
     return Markup(html.replace("</table>", "</table></div>"))
+
+
+def _with_whole_words(html: str) -> str:
+    """Let code wrap only at its spaces: a browser would also break `--game` after a hyphen."""
+
+    def bound(code: re.Match[str]) -> str:
+        return re.sub(r"\S+", r'<span class="nowrap">\g<0></span>', code[0])
+
+    return re.sub(r"(?<=<code>)[^<]+", bound, html)
