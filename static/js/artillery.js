@@ -1,6 +1,7 @@
 // Aiming by drag, slider or key. The server flies the shell and draws its arc.
 
 const SIGHT = 3; // Drawing units of the sight line for each unit of power.
+const FLIGHT = 900; // Milliseconds, as in artillery.css.
 const field = (id) => document.getElementById(id);
 const KEYS = { ArrowLeft: ["angle", 1], ArrowRight: ["angle", -1], ArrowUp: ["power", 1], ArrowDown: ["power", -1] };
 
@@ -32,12 +33,15 @@ document.addEventListener("input", ({ target }) => {
 });
 
 document.addEventListener("keydown", (event) => {
+  // A held key would fire again, or follow the result's first link.
+  const fires = [" ", "Enter"].includes(event.key);
+  if (fires && event.repeat) return event.preventDefault();
   if (!field("aim") || event.target.matches("input") || event.ctrlKey || event.metaKey || event.altKey) return;
   if (document.querySelector("dialog[open]")) return;
   if (event.key in KEYS) {
     const [name, sign] = KEYS[event.key];
     set(name, Number(field(name).value) + sign * (event.shiftKey ? 0.1 : 1));
-  } else if ([" ", "Enter"].includes(event.key) && !event.target.matches("a, button")) {
+  } else if (fires && !event.target.matches("a, button")) {
     field("aim").requestSubmit();
   } else return;
   event.preventDefault();
@@ -49,15 +53,19 @@ function onShot(name, handle) {
 }
 
 onShot("htmx:after:swap", () => {
-  field("offline").hidden = true;
   field("next")?.focus({ preventScroll: true });
   draw();
-  // A form that appears where Fire was must not be sent by one tap too many.
-  const onward = document.querySelector(".result form");
-  if (!onward) return;
-  onward.style.pointerEvents = "none";
-  setTimeout(() => (onward.style.pointerEvents = ""), 900);
+  // A tap too many must reach neither Fire nor what has appeared in its place.
+  const range = field("range");
+  range.classList.add("landing");
+  setTimeout(() => range.classList.remove("landing"), FLIGHT);
 });
-onShot("htmx:error", () => (field("offline").hidden = false));
-onShot("htmx:after:request", ({ ctx }) => (field("offline").hidden = ctx.response.status < 400));
+
+function reportLoss() {
+  field("offline").hidden = false;
+  field("offline").scrollIntoView({ block: "nearest" });
+}
+
+onShot("htmx:error", reportLoss);
+onShot("htmx:after:request", ({ ctx }) => ctx.response.status < 400 || reportLoss());
 draw();

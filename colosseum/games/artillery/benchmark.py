@@ -37,6 +37,10 @@ class Attempt(NamedTuple):
     def score(self) -> int:
         return rules.score(self.shots)
 
+    @property
+    def has_ended(self) -> bool:
+        return rules.status(self.shots) != PLAYING
+
 
 def play(name: str, aims: Iterable[Aim]) -> Attempt:
     attempt = Attempt(name, field_of(name), [])

@@ -1,5 +1,6 @@
 """A map and its shots as a picture."""
 
+import math
 from collections.abc import Iterator, Sequence
 
 import numpy as np
@@ -27,6 +28,8 @@ def picture(
     pen.circle(_pixel(field.target), RADIUS * _SCALE, _WHITE, _TARGET, width=5)
     x, y = _pixel(field.tank)
     pen.rounded_rectangle((x - 12, y - 9, x + 12, y + 1), 4, _TANK)
+    angle = math.radians(shots[-1].angle if shots else field.facing(50))
+    pen.line([(x, y - 6), (x + 19 * math.cos(angle), y - 6 - 19 * math.sin(angle))], _TANK, width=4)
     for number, shot in enumerate(shots, 1):
         flight, is_last = launch(field, physics, *shot.aim), number == len(shots)
         time = shot.flight_time * (last_flown if is_last else 1)

@@ -74,7 +74,8 @@ class ArtilleryArtist(Artist):
     ) -> tuple[list[str], Image.Image | None]:
         field, shots = by_map(run.puzzle, run.state.physics, run.actions)[0]
         picture = None if map_is_secret else draw.picture(field, shots, run.state.physics)
-        return [f"{outcome.score} of {MAPS * SHELLS}"], picture
+        most = MAPS * SHELLS if went_beyond_first_map(run.state) else f"{SHELLS} on map 1"
+        return [f"{outcome.score} of {most}"], picture
 
 
 SPEC = GameSpec(

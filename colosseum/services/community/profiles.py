@@ -1,5 +1,7 @@
 """One player's record."""
 
+from collections.abc import Iterator
+from itertools import count, islice
 from sqlite3 import Connection
 from typing import NamedTuple
 
@@ -17,6 +19,7 @@ from colosseum.store.players import Player
 from colosseum.store.runs import Run
 
 PAGE_SIZE = 30
+_BATCH = 100  # Runs read at a time.
 
 
 class Profile(NamedTuple):
@@ -39,10 +42,20 @@ def profile(arena: Arena, name: str, board_name: str | None, page: int) -> Profi
         periods = {"day": today, MONTH: MONTH, ALL_TIME: ALL_TIME}
         rows = {key: boards.row_of(sql, player, board.name, p) for key, p in periods.items()}
         points = points_by_day(sql, player, board.name)
-        found = runs.history(sql, player.id, board.mode.name, PAGE_SIZE + 1, (page - 1) * PAGE_SIZE)
+        start = (page - 1) * PAGE_SIZE
+        found = list(islice(_history(sql, player, board), start, start + PAGE_SIZE + 1))
     attempts = [(run, _figures(board, run)) for run in found[:PAGE_SIZE]]
     more = len(found) > PAGE_SIZE
     return Profile(player, board, played, rows, points, streak(points, today), attempts, more)
+
+
+def _history(sql: Connection, player: Player, board: Board) -> Iterator[Run]:
+    """Yield the player's runs of the sort that the board ranks, newest first."""
+    for offset in count(0, _BATCH):
+        batch = runs.history(sql, player.id, board.mode.name, _BATCH, offset)
+        yield from (run for run in batch if results.admits(board, player.kind, run))
+        if len(batch) < _BATCH:
+            return
 
 
 def _has_played(sql: Connection, player: Player, board: Board) -> bool:

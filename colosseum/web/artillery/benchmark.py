@@ -8,13 +8,14 @@ from pydantic import Field, StringConstraints
 from colosseum.errors import Refusal
 from colosseum.games.artillery import benchmark
 from colosseum.games.artillery.physics import BASE
-from colosseum.games.artillery.rules import shots_param
+from colosseum.games.artillery.rules import MAPS, SHELLS, shots_param
+from colosseum.games.artillery.scorecard import Scorecard
 from colosseum.services.accounts import limits
 from colosseum.services.artillery import images, submissions
 from colosseum.web import context
 from colosseum.web.artillery import views
 from colosseum.web.images import PRIVATE_CACHE
-from colosseum.web.templating import page
+from colosseum.web.templating import page, redirect
 from colosseum.wire.arguments import Arguments, Label
 from colosseum.wire.artillery import operations, replies
 
@@ -24,9 +25,13 @@ blueprint = Blueprint("benchmark", __name__)
 class ResultForm(Arguments):
     model: Label = Field(min_length=1, description="Give the model's name.")
     version: Label = Field(min_length=1, description="Give its version or date.")
-    links: Annotated[str, StringConstraints(max_length=20_000)] = Field(
-        description="Paste ten replay links."
+    links: Annotated[str, StringConstraints(max_length=40_000)] = Field(
+        description="Paste the part of the answer that has the ten replay links."
     )
+
+
+class Receipt(Arguments):
+    received: int | None = Field(default=None, ge=0, le=MAPS * SHELLS)
 
 
 @blueprint.get("/arena")
@@ -46,13 +51,25 @@ def overview() -> Response:
 
 @blueprint.get("/arena/replay")
 def replay() -> Response:
-    """Show the shots that the address holds, flown again."""
+    """Show the shots that the address holds, flown again: one map's, or a scorecard's."""
+    if "map" not in request.args and (card := Scorecard.read(request.args)).attempts:
+        return _replay_of_card(card)
     attempt = operations.MapArguments.read(request.args).attempt()
     return page(
         "artillery/link_replay.html",
         attempt=attempt,
-        timeline=views.timeline_of_maps([(attempt.field, attempt.shots)], BASE, {}),
+        timeline=views.timeline_of_maps({attempt.map: (attempt.field, attempt.shots)}, BASE, {}),
         query=replies.replay_path(attempt.map, shots_param(attempt.shots)).partition("?")[2],
+    )
+
+
+def _replay_of_card(card: Scorecard) -> Response:
+    maps = {name: (each.field, each.shots) for name, each in card.attempts.items()}
+    return page(
+        "artillery/link_replay.html",
+        card=card,
+        timeline=views.timeline_of_maps(maps, BASE, {}),
+        query=views.address("", card.arguments).removeprefix("?"),
     )
 
 
@@ -73,7 +90,7 @@ def animation() -> Response:
 
 @blueprint.get("/contact")
 def contact() -> Response:
-    return page("artillery/contact.html", form={})
+    return page("artillery/contact.html", form={}, total=Receipt.read(request.args).received)
 
 
 @blueprint.post("/contact")
@@ -88,5 +105,5 @@ def send_result() -> Response:
     except Refusal as refusal:
         if refusal.status >= 429:
             raise
-        return page("artillery/contact.html", 400, form=given, problem=refusal.message)
-    return page("artillery/contact.html", form=given, total=total)
+        return page("artillery/contact.html", 400, form=given, total=None, problem=refusal.message)
+    return redirect(f"/contact?received={total}")

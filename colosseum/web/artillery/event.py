@@ -4,12 +4,12 @@ from flask import Blueprint, Response, request
 
 from colosseum.errors import Refusal
 from colosseum.games.artillery.aims import parse_aim
-from colosseum.services.artillery import daily
+from colosseum.services.artillery import by_hand
 from colosseum.services.evaluations import events
-from colosseum.services.play import actions, seats
+from colosseum.services.play import seats
 from colosseum.services.runs.plays import Play
 from colosseum.web import context
-from colosseum.web.artillery.play import MOVED_ON, range_values
+from colosseum.web.artillery.views import range_values
 from colosseum.web.events.seat_views import SeatView
 from colosseum.web.templating import page
 from colosseum.web.views import Part
@@ -36,12 +36,10 @@ def screen(play: Play) -> Part:
 def fire(name: str) -> Response:
     caller, shot = context.person_caller(), EventShot.read(request.form)
     event, message = events.find(caller.arena, name), None
-    if not ((seat := seats.find(caller, event)) and seat.showing(shot.run)):
+    if not ((seat := seats.find(caller, event)) and seat.play and seat.showing(shot.run)):
         return Response(headers={"HX-Redirect": f"{event_path(event.name)}/play"})
     try:
-        daily.fire(seat.caller, parse_aim(shot.angle, shot.power), shot.run, None, shot.fired)
-    except actions.Stale:
-        message = MOVED_ON
+        by_hand.fire(seat.caller, seat.play, parse_aim(shot.angle, shot.power), shot.fired)
     except Refusal as refusal:
         message = refusal.message
     seat = seats.find(caller, event)

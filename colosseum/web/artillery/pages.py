@@ -1,6 +1,6 @@
 """What artillery adds to the site."""
 
-from colosseum.web.artillery import benchmark, event, play, views
+from colosseum.web.artillery import benchmark, event, free_play, play, views
 from colosseum.web.game_pages import EventPages, GamePages, Link
 from colosseum.web.templating import plural
 from colosseum.web.views import Part
@@ -10,7 +10,7 @@ _PLAY = Link("/arena/daily", "Daily Shot", 20)
 
 PAGES = GamePages(
     stylesheets=["css/artillery.css"],
-    blueprints=[play.blueprint, benchmark.blueprint, event.blueprint],
+    blueprints=[play.blueprint, free_play.blueprint, benchmark.blueprint, event.blueprint],
     menu=[_PLAY, Link("/arena", "Benchmark", 250)],
     footer=[Link("/contact", "Submit a result")],
     play_link=_PLAY,

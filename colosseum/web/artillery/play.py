@@ -1,32 +1,33 @@
-"""Artillery for people: the Daily Shot with the ranked run behind it, and free play."""
+"""The Daily Shot, with the ranked run behind it."""
 
-import secrets
+from typing import NamedTuple
 
 from flask import Blueprint, Response, request
 
 from colosseum.errors import Refusal
-from colosseum.games.artillery import benchmark, rules
+from colosseum.games.artillery import rules
 from colosseum.games.artillery.aims import parse_aim
-from colosseum.games.artillery.physics import BASE
-from colosseum.games.artillery.spec import RANKED
+from colosseum.games.artillery.game import by_map, went_beyond_first_map
 from colosseum.services import days
 from colosseum.services.accounts import people
 from colosseum.services.arena import Caller
-from colosseum.services.artillery import daily
+from colosseum.services.artillery import by_hand
 from colosseum.services.community import placings
-from colosseum.services.play import actions, visits
+from colosseum.services.community.placings import Placing
 from colosseum.services.runs.plays import Play
 from colosseum.web import context, cookies
 from colosseum.web.artillery import views
-from colosseum.web.templating import here, page
+from colosseum.web.templating import page
 from colosseum.web.views import PlayerView, RunView
 from colosseum.wire import links
-from colosseum.wire.arguments import Arguments, Count
-from colosseum.wire.artillery.operations import Angle, MapArguments, Power
-from colosseum.wire.artillery.replies import replay_path
+from colosseum.wire.arguments import Arguments, Count, Day
+from colosseum.wire.artillery.operations import Angle, Power
 
 blueprint = Blueprint("artillery", __name__)
-MOVED_ON = "The run had moved on, so that shell was not fired. Aim again."
+
+
+class DayChoice(Arguments):
+    date: Day | None = None  # Of one of the visitor's own runs.
 
 
 class RankedShot(Arguments):
@@ -36,89 +37,81 @@ class RankedShot(Arguments):
     puzzle: Count
 
 
+class DailyShot(NamedTuple):
+    """How a run's first map ended."""
+
+    score: int
+    results: list[str]
+    placing: Placing | None
+
+
 @blueprint.get("/arena/daily")
 def daily_run() -> Response:
-    caller = context.person_caller()
-    play = visits.today(caller, RANKED)
+    caller, day = context.person_caller(), DayChoice.read(request.args).date
+    chosen = by_hand.started_on(caller, day) if day else None
+    play = chosen or by_hand.today(caller)
     response = _daily_page(caller, play, moving_on="next" in request.args)
     return cookies.with_cookie(response, caller) if play.player.id else response
 
 
 @blueprint.post("/arena/daily")
 def fire() -> Response:
-    caller, shot = (
-        context.person_caller(),
-        RankedShot.read(context.values(context.current_request())),
-    )
+    caller = context.person_caller()
+    shot = RankedShot.read(context.values(context.current_request()))
     try:
         if people.visitor(caller) is people.VISITOR:
             return cookies.join_and_repeat(caller)
-        aim, play = parse_aim(shot.angle, shot.power), daily.state(caller, None)
-        if play.puzzle.id != shot.puzzle:
-            raise actions.Stale(play)
-        move = daily.fire(caller, aim, play.run.id, None, shot.fired)
-        return _daily_page(caller, move.play, flying=True)
-    except actions.Stale:
-        message = MOVED_ON
+        aim = parse_aim(shot.angle, shot.power)
+        play, message = by_hand.fire_daily(caller, aim, shot.puzzle, shot.fired), None
     except Refusal as refusal:
-        message = refusal.message
-    return _daily_page(caller, visits.today(caller, RANKED), message=message)
+        play, message = by_hand.aimed_at(caller, shot.puzzle), refusal.message
+    response = _daily_page(caller, play, message=message, flying=message is None)
+    response.headers["HX-Replace-Url"] = _address(caller, play)
+    return response
+
+
+def _address(caller: Caller, play: Play) -> str:
+    """Return where a reload finds the run."""
+    is_today = play.run.day == days.calendar(caller.arena).today
+    return "/arena/daily" if is_today else f"/arena/daily?date={play.run.day}"
 
 
 def _daily_page(caller: Caller, play: Play, moving_on: bool = False, **extra: object) -> Response:
-    state, values, placing = play.state, range_values(play, moving_on), None
-    if values["ended"] and (values["number"] == 1 or state.finished) and play.run.day:
-        board = "artillery" if state.finished else "shot"
-        placing = placings.placing(caller.arena, play.player, board, play.run.day)
     return page(
         "artillery/daily.html",
         player=PlayerView.of(play.player),
+        banned=play.player.status == "banned",
         puzzle_id=play.puzzle.id,
-        finished=state.finished,
-        map_scores=state.scores,
-        placing=placing,
+        map_scores=play.state.scores,
+        daily_shot=_daily_shot(caller, play),
+        placing=_placing(caller, play, "artillery") if play.finished else None,
+        left_behind=None if play.run.steps else _left_behind(caller),
+        address=_address(caller, play),
         replay_url=links.replay_url(caller, play.run),
         calendar=days.calendar(caller.arena),
-        **values,
+        **views.range_values(play, moving_on),
         **extra,
     )
 
 
-def range_values(play: Play, moving_on: bool = False) -> dict[str, object]:
-    """Return the map in view. One that has just ended stays until the player moves on."""
-    state = play.state
-    is_staying = state.map_just_ended and (play.finished or not moving_on)
-    index = len(state.scores) - 1 if is_staying else state.map_index
-    field, shots = play.puzzle.content[index], state.shots if is_staying else state.current_shots
-    return {
-        "run": RunView.of(play.run),
-        "number": index + 1,
-        "field": field,
-        "arcs": views.arcs(field, state.physics, shots),
-        "ended": is_staying or play.finished,
-        "score": rules.score(shots),
-    }
+def _daily_shot(caller: Caller, play: Play) -> DailyShot | None:
+    if not play.state.first_map:
+        return None
+    actions = play.run.action_list[: play.state.first_map[0]]
+    [(_, shots)] = by_map(play.puzzle.content, play.state.physics, actions)
+    results = [shot.result for shot in shots]
+    return DailyShot(rules.score(shots), results, _placing(caller, play, "shot"))
 
 
-@blueprint.get("/arena/play")
-def free_play() -> Response:
-    """Play a benchmark map. The address holds the shots, so a reload or a link keeps them."""
-    query = request.args
-    fired = [parse_aim(query.get("angle"), query.get("power"))] if "angle" in query else []
-    attempt = MapArguments.read({"map": "a01"} | query.to_dict()).attempt(*fired)
-    shots = rules.shots_param(attempt.shots)
-    response = page(
-        "artillery/play.html",
-        attempt=attempt,
-        field=attempt.field,
-        arcs=views.arcs(attempt.field, BASE, attempt.shots),
-        ended=rules.status(attempt.shots) != "playing",
-        score=attempt.score,
-        flying=bool(fired),
-        shots_param=shots,
-        maps=list(benchmark.MAPS),
-        fresh_map=benchmark.PRACTICE + secrets.token_hex(3),
-        replay_url=replay_path(attempt.map, shots),
-    )
-    response.headers["HX-Replace-Url"] = here("/arena/play", shots=shots, angle=None, power=None)
-    return response
+def _placing(caller: Caller, play: Play, board: str) -> Placing | None:
+    assert play.run.day
+    return placings.placing(caller.arena, play.player, board, play.run.day)
+
+
+def _left_behind(caller: Caller) -> RunView | None:
+    """Return yesterday's run if it stopped midway. A Daily Shot alone is complete."""
+    play = by_hand.yesterday(caller)
+    if play is None or play.state.finished:
+        return None
+    is_midway = not play.state.first_map or went_beyond_first_map(play.state)
+    return RunView.of(play.run) if is_midway else None

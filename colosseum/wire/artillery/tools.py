@@ -60,7 +60,8 @@ def _next_step(state: Json) -> str:
 def _after_run(state: Json) -> list[str]:
     if state["status"] == PLAYING or state["mode"] == EVALUATION:
         return []
-    rank = f"Rank {standing} today. " if (standing := state["promo"]["standing"]) else ""
+    standing = state["promo"]["standing"]
+    rank = f"Rank {standing} on {state['date']}. " if standing else ""
     replay = f"replay_url: {state['replay_url']} {state.get('replay_note', '')}".rstrip()
     return [f"{rank}You have one run a day.", replay]
 
