@@ -36,6 +36,7 @@ def test_a_phone_shows_field_controls_miss_and_error_together(
     page.locator("#power").fill("5")
     page.locator("#fire").tap()
     expect(page.locator("#last")).to_contain_text("Shell 1")
+    expect(page.locator(".landing")).to_have_count(0)  # Or Playwright scrolls to find a way in.
     page.context.set_offline(True)
     page.locator("#fire").tap()
     for part in ("#offline", ".field", "#angle", "#power", "#fire", "#last"):
@@ -47,7 +48,7 @@ def test_a_phone_shows_field_controls_miss_and_error_together(
 def test_a_replay_starts_at_map_1_and_its_barrel_follows_the_shots(shared_server, visit):
     url = f"{shared_server.url}/arena/replay?a01=50:50,70:20&a02=130:50"
     page = visit(url, viewport={"width": 1280, "height": 800})
-    expect(page.get_by_role("button", name="Play")).to_be_in_viewport(ratio=1)
+    expect(page.get_by_role("button", name="Play", exact=True)).to_be_in_viewport(ratio=1)
     expect(page.locator(".shots tbody tr")).to_have_count(3)
     expect(page.locator(".copy pre")).to_have_text(url)
     for name, angle in (("a01", 50), ("a01", 70), ("a02", 130)):
