@@ -1,9 +1,12 @@
 """One shell for one intent, and everything in view on the screens that people have."""
 
+import time
+
 import pytest
 from playwright.sync_api import expect
 
 from tests.browser.conftest import PHONE
+from tests.browser.test_entering import ENTER, create, enter
 
 
 def test_a_double_tap_or_a_held_key_fires_once(shared_server, visit):
@@ -24,6 +27,20 @@ def test_a_double_tap_or_a_held_key_fires_once(shared_server, visit):
     page.wait_for_load_state("networkidle")
     page.reload()
     expect(page.locator(".arc")).to_have_count(2)
+
+
+def test_in_an_event_on_a_slow_link_each_repeat_is_refused(make_server, visit):
+    server = make_server(now=time.time() + 60)  # The command that creates it has the real clock.
+    create(server, "--game=artillery", "--maps=2")
+    page = enter(visit(server.url + ENTER, phone=True, greeted=False))
+    slow = {"offline": False, "latency": 240, "downloadThroughput": -1, "uploadThroughput": -1}
+    page.context.new_cdp_session(page).send("Network.emulateNetworkConditions", slow)
+    page.locator("#power").fill("5")
+    page.locator("#fire").dblclick(delay=100)
+    expect(page.locator(".arc")).to_have_count(1)
+    page.locator("#fire").tap()
+    expect(page.locator("#refused")).to_contain_text("no shell was spent")
+    expect(page.locator(".arc")).to_have_count(1)
 
 
 @pytest.mark.parametrize(("width", "height"), [(360, 640), (390, 720), (844, 390)])
