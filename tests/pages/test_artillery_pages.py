@@ -11,6 +11,7 @@ from colosseum.games.artillery import benchmark
 from colosseum.games.artillery.physics import BASE
 from colosseum.games.artillery.rules import Aim, fire
 from colosseum.web.artillery import views
+from tests.support.artillery import hit
 from tests.support.cli import colosseum
 from tests.support.client import DAY, NOON
 from tests.support.person import Person, sure_aim
@@ -94,6 +95,12 @@ def test_a_run_finished_after_midnight_keeps_its_own_day(arena, ada):
     for shown in (page, ada.http.get(page.headers["HX-Replace-Url"])):
         assert "49 of 50" in shown.text and "Monday" in shown.text and "#1" in shown.text
         assert f"mode=artillery&amp;who=people&amp;date={MONDAY}" in shown.text
+
+
+def test_an_agents_run_links_to_its_own_days_board(arena, nova):
+    assert hit(nova)["state"]["promo"]["board_url"].endswith("?mode=artillery")
+    arena.now = MIDNIGHT + 600
+    assert hit(nova)["state"]["promo"]["board_url"].endswith(f"?mode=artillery&date={MONDAY}")
 
 
 def test_an_expired_run_says_so(arena, ada):

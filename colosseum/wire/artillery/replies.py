@@ -9,6 +9,7 @@ from colosseum.games.artillery import rules, words
 from colosseum.games.artillery.benchmark import Attempt
 from colosseum.games.artillery.game import FINISHED
 from colosseum.games.protocol import Json
+from colosseum.services import days
 from colosseum.services.arena import Caller
 from colosseum.services.play.attempts import DayStatus
 from colosseum.services.runs.plays import Play
@@ -118,6 +119,8 @@ def of_run(caller: Caller, play: Play, status: DayStatus | None) -> Json:
     if run.reason:
         reply |= {"status": FINISHED, "reason": run.reason}
     promo = links.promo(caller, play.player.name, "artillery", status.rank if status else None)
+    if run.day and run.day != days.calendar(caller.arena).today:
+        promo["board_url"] += f"&date={run.day}"
     return (
         reply
         | {"replay_url": links.replay_url(caller, run), "promo": promo}
