@@ -1,10 +1,11 @@
 """People in the browser. Their key is a recovery code, kept in a cookie."""
 
+import base64
 from dataclasses import replace
 
 from colosseum.errors import Refusal
 from colosseum.services.accounts import agents, keys, limits, names
-from colosseum.services.arena import Caller
+from colosseum.services.arena import Arena, Caller
 from colosseum.services.ranking import standings
 from colosseum.store import players
 from colosseum.store.players import Player
@@ -27,6 +28,12 @@ def join(caller: Caller, invite: str | None = None, code: str | None = None) -> 
         )
         agents.admit(caller, sql, player, invite)
     return code
+
+
+def newcomers_code(arena: Arena, secret: str) -> str:
+    """Return the recovery code for a browser's secret. It is derived, so a repeat gets the same."""
+    signed = bytes.fromhex(arena.sign("browser's person", secret))
+    return keys.tidy_code(base64.b32encode(signed).decode()[:20])
 
 
 def recover(caller: Caller, typed: str) -> str:

@@ -1,20 +1,18 @@
 """A person's entry in an event. Each step may be asked for twice, and happens once."""
 
-import base64
 from dataclasses import replace
-from sqlite3 import Connection
 from typing import NamedTuple
 
 from colosseum.games.protocol import PLAYING
 from colosseum.games.registry import MODES
 from colosseum.services.accounts import keys, people
-from colosseum.services.arena import Arena, Caller
+from colosseum.services.arena import Caller
 from colosseum.services.evaluations import events, referee, results
 from colosseum.services.evaluations.results import Results
 from colosseum.services.play import attempts
 from colosseum.services.runs import plays
 from colosseum.services.runs.plays import Play
-from colosseum.store import entries, evaluations, invites, players, runs
+from colosseum.store import entries, evaluations, invites, runs
 from colosseum.store import events as stored_events
 from colosseum.store.entries import Entry
 from colosseum.store.events import Event
@@ -78,30 +76,19 @@ def needs_invite(caller: Caller, event: Event) -> bool:
     return event.invite_only and not (is_entrant or is_invited)
 
 
-def newcomers_code(arena: Arena, secret: str) -> str:
-    """Return the recovery code for a browser's secret. It is derived, so a repeat gets the same."""
-    signed = bytes.fromhex(arena.sign("browser's person", secret))
-    return keys.tidy_code(base64.b32encode(signed).decode()[:20])
-
-
 def enter(caller: Caller, event: Event, form: Application) -> None:
     """Store the person, their name and their entry, as far as each is missing; or none of them.
 
-    A newcomer's `caller.key` must come from `newcomers_code`.
+    A newcomer's `caller.key` must come from `people.newcomers_code`.
     """
     with caller.arena.database.write() as sql:
         if keys.holder(sql, caller) is None:
-            _join(sql, caller, form.invite)
+            people.join(caller, form.invite, caller.key)
         person = keys.authenticate(sql, caller)
         if person.name is None:
             people.choose_name(caller, form.name, None)
         if form.attempt == len(events.own_entries(sql, event, person)) + 1:
             events.enter(caller, event.name, form.invite)
-
-
-def _join(sql: Connection, caller: Caller, invite: str | None) -> None:
-    person = keys.authenticate(sql, replace(caller, key=people.join(caller, invite)))
-    players.update(sql, person.id, key_hash=keys.digest(caller.key or ""))
 
 
 def open_map(seat: Seat, number: int) -> None:

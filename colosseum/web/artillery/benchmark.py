@@ -12,7 +12,7 @@ from colosseum.games.artillery.rules import MAPS, SHELLS, shots_param
 from colosseum.games.artillery.scorecard import Scorecard
 from colosseum.services.accounts import limits
 from colosseum.services.artillery import images, submissions
-from colosseum.web import context
+from colosseum.web import context, errors
 from colosseum.web.artillery import views
 from colosseum.web.images import PRIVATE_CACHE
 from colosseum.web.templating import page, redirect
@@ -105,5 +105,11 @@ def send_result() -> Response:
     except Refusal as refusal:
         if refusal.status >= 429:
             raise
-        return page("artillery/contact.html", 400, form=given, total=None, problem=refusal.message)
+        return page(
+            "artillery/contact.html",
+            400,
+            form=given,
+            total=None,
+            problem=errors.for_people(refusal),
+        )
     return redirect(f"/contact?received={total}")

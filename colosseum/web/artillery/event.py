@@ -8,7 +8,7 @@ from colosseum.services.artillery import by_hand
 from colosseum.services.evaluations import events
 from colosseum.services.play import seats
 from colosseum.services.runs.plays import Play
-from colosseum.web import context
+from colosseum.web import context, errors
 from colosseum.web.artillery.views import range_values
 from colosseum.web.events.seat_views import SeatView
 from colosseum.web.templating import page
@@ -41,7 +41,7 @@ def fire(name: str) -> Response:
     try:
         by_hand.fire(seat.caller, seat.play, parse_aim(shot.angle, shot.power), shot.fired)
     except Refusal as refusal:
-        message = refusal.message
+        message = errors.for_people(refusal)
     seat = seats.find(caller, event)
     assert seat and seat.play
     values = range_values(seat.play) | {"message": message, "flying": message is None}

@@ -11,6 +11,7 @@ from colosseum.games.artillery.benchmark import Attempt
 from colosseum.games.artillery.physics import BASE
 from colosseum.games.artillery.scorecard import Scorecard
 from colosseum.services.artillery import by_hand
+from colosseum.web import errors
 from colosseum.web.artillery import views
 from colosseum.web.templating import page
 from colosseum.wire.artillery.operations import MapArguments
@@ -30,7 +31,7 @@ def free_play() -> Response:
             by_hand.refuse_repeat(attempt.shots, aim)
             attempt = asked.attempt(aim)
         except Refusal as refusal:
-            message = refusal.message
+            message = errors.for_people(refusal)
     card = Scorecard.read(query).including(attempt)
     response = _page(attempt, card, message=message, flying="angle" in query and not message)
     response.headers["HX-Replace-Url"] = views.address("/arena/play", _arguments(attempt, card))

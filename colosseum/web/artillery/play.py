@@ -15,7 +15,7 @@ from colosseum.services.artillery import by_hand
 from colosseum.services.community import placings
 from colosseum.services.community.placings import Placing
 from colosseum.services.runs.plays import Play
-from colosseum.web import context, cookies
+from colosseum.web import context, cookies, errors
 from colosseum.web.artillery import views
 from colosseum.web.templating import page
 from colosseum.web.views import PlayerView, RunView
@@ -64,7 +64,7 @@ def fire() -> Response:
         aim = parse_aim(shot.angle, shot.power)
         play, message = by_hand.fire_daily(caller, aim, shot.puzzle, shot.fired), None
     except Refusal as refusal:
-        play, message = by_hand.aimed_at(caller, shot.puzzle), refusal.message
+        play, message = by_hand.aimed_at(caller, shot.puzzle), errors.for_people(refusal)
     response = _daily_page(caller, play, message=message, flying=message is None)
     response.headers["HX-Replace-Url"] = _address(caller, play)
     return response

@@ -54,7 +54,7 @@ def enter(name: str) -> Response:
     _pages_for(events.template_of(caller.arena, event).plan.game)
     try:
         if people.visitor(caller) is people.VISITOR:
-            caller.key = seats.newcomers_code(caller.arena, cookies.newcomers_secret())
+            caller.key = people.newcomers_code(caller.arena, cookies.newcomers_secret())
         seats.enter(caller, event, Application(typed.name, typed.invite, typed.attempt))
     except Refusal as refusal:
         if refusal.status >= 429:

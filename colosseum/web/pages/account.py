@@ -1,11 +1,12 @@
 """A person's name, cookie and recovery code."""
 
+from urllib.parse import quote
+
 from flask import Blueprint, Response, request
 
 from colosseum.errors import Refusal
 from colosseum.services.accounts import people
 from colosseum.services.arena import Caller
-from colosseum.services.play import seats
 from colosseum.web import context, cookies, errors, navigation
 from colosseum.web.templating import page, redirect
 from colosseum.web.views import PlayerView
@@ -38,7 +39,7 @@ def name_or_recover() -> Response:
         if not request.cookies.get(cookies.NEWCOMER):
             return cookies.give_secret_and_repeat(caller)
         # Every press of Save then comes to the same player, whichever reply the browser gets.
-        caller.key = seats.newcomers_code(caller.arena, cookies.newcomers_secret())
+        caller.key = people.newcomers_code(caller.arena, cookies.newcomers_secret())
     try:
         if form.code:
             caller.key = people.recover(caller, form.code)
@@ -49,7 +50,8 @@ def name_or_recover() -> Response:
             raise
         return _signed_in(_account_page(caller, form, refusal), caller)
     return_paths = [link.path for link in navigation.build().play_links]
-    return _signed_in(redirect(form.back if form.back in return_paths else "/me"), caller)
+    back = form.back if form.back.partition("?")[0] in return_paths else "/me"
+    return _signed_in(redirect(quote(back, safe="/?=&")), caller)
 
 
 def _name(caller: Caller, form: AccountForm) -> None:
