@@ -22,6 +22,14 @@ def sizes(sql: Connection) -> dict[str, int]:
     return dict(_SHOWN.each(sql))
 
 
+_SIZE = Query(select(func.count()).where(_IN_PACK))
+
+
+def size(sql: Connection, pack: str) -> int:
+    """Return how many levels a pack has."""
+    return _SIZE.one(sql, pack=pack)
+
+
 def hidden(sql: Connection) -> dict[str, int]:
     """Return each hidden pack, with its number of rows."""
     return dict(_HIDDEN.each(sql))

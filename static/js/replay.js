@@ -1,6 +1,7 @@
 // Plays frames that the server has worked out. Inside an element with data-replay:
 //   data-frames="3 7"    shows only from frame 3 to 7
 //   data-track           lists the pieces that change in each frame, as [index, x, y, symbol]
+//   data-seek="4"        goes to frame 4 when clicked
 //   data-frame-source    is an image whose address ends in the frame's number
 
 let active = null; // The player that the arrow keys drive.
@@ -56,6 +57,12 @@ function attach(root) {
   for (const button of root.querySelectorAll("[data-step]")) {
     button.addEventListener("click", () => step(Number(button.dataset.step)));
   }
+  root.addEventListener("click", ({ target }) => {
+    const frame = target.closest("[data-seek]")?.dataset.seek;
+    if (frame === undefined) return;
+    step(frame - slider.valueAsNumber);
+    (tracks[0]?.[0] ?? slider).scrollIntoView({ block: "nearest" });
+  });
   for (const type of ["pointerdown", "focusin"]) root.addEventListener(type, () => (active = step));
   active ??= step;
   show(slider.value);

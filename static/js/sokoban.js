@@ -6,6 +6,8 @@ const board = () => document.getElementById("pieces").dataset;
 const say = (text) => (document.getElementById("status").textContent = text);
 const KEYS = { arrowup: "u", arrowdown: "d", arrowleft: "l", arrowright: "r", w: "u", s: "d", a: "l", d: "r" };
 const STORE = `queue ${game.dataset.path}?${game.dataset.query}`;
+const NEW_DAY = "sokoban: new day";
+const isPractice = document.getElementById("back").dataset.input === "undo";
 
 let queue = []; // Inputs that the server has not confirmed. The first is for the board's `turn`.
 let unsure = false; // Whether some of them may have landed without our hearing.
@@ -13,7 +15,10 @@ let busy = false;
 let taps = Promise.resolve();
 
 function enter(...inputs) {
-  if (board().status !== "playing" && inputs[0] !== "undo") return;
+  if (board().status !== "playing") {
+    if (inputs[0] === "retrace") say("The run is over, and a retrace cannot reopen it.");
+    if (inputs[0] !== "undo" || queue.length) return; // A second tap must not cost a good step.
+  }
   queue.push(...inputs);
   save();
   flush();
@@ -72,6 +77,7 @@ async function exchange(action, fields, method) {
   if (response.headers.get("X-Puzzle") !== puzzle) { // A new day, an event's end, or something else is amiss.
     queue = [];
     save();
+    if (response.headers.has("X-Puzzle") && game.dataset.query === "mode=daily") sessionStorage.setItem(NEW_DAY, "1");
     location.reload();
     return "refused";
   }
@@ -86,12 +92,22 @@ async function show(text) {
   await Promise.resolve();
   slide(before, places());
   await swapped;
+  if (isPractice) keepResultInAddress();
   const result = document.querySelector(".result");
   if (!wasPlaying || !result) return;
-  result.scrollIntoView({ block: "nearest" });
-  // Its buttons appear where the arrows were, and one tap too many must not press them.
+  // Only as far as its heading: scrolling any further would bring its buttons under the thumb.
+  result.querySelector("h2").scrollIntoView({ block: "nearest" });
+  // A second tap on a dialog's button may still land on one.
   result.style.pointerEvents = "none";
   setTimeout(() => (result.style.pointerEvents = ""), 600);
+}
+
+// So Back and a reload show a finished run's result, and not a fresh board.
+function keepResultInAddress() {
+  const address = new URL(location);
+  if (board().status === "playing") address.searchParams.delete("run");
+  else address.searchParams.set("run", board().run);
+  if (address.search !== location.search) history.replaceState(null, "", address);
 }
 
 // The player is the last piece. A block that is somewhere new came from where one no longer is.
@@ -156,6 +172,15 @@ document.addEventListener("keydown", (event) => {
 document.addEventListener("visibilitychange", () => {
   if (!document.hidden && board().status === "playing") look();
 });
+
+// On a small screen, the site's header makes way for the board and its controls.
+for (const part of [".stage", board().status === "playing" ? ".pad" : ".result .actions"]) {
+  game.querySelector(part).scrollIntoView({ block: "nearest" });
+}
+
+// Where a run has expired, the page has already said so, with a link to it.
+if (sessionStorage.getItem(NEW_DAY) && !document.querySelector("#status a")) say("A new day has begun, and this is its puzzle.");
+sessionStorage.removeItem(NEW_DAY);
 
 // After a reload, send whatever had not landed.
 const saved = JSON.parse(sessionStorage.getItem(STORE));

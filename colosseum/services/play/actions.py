@@ -159,4 +159,4 @@ def _rank(sql: Connection, play: Play, calendar: Calendar, first_move: bool) -> 
         standings.update(sql, play.player, mode, play.run.day)
     if result and mode.rewards_referrer:
         referrals.reward(sql, play.player, calendar.today)
-    return attempts.status_on(sql, play.player, mode, calendar.today)
+    return attempts.status_on(sql, play.player, mode, play.run.day, calendar.today)

@@ -24,11 +24,12 @@ from colosseum.store.runs import Run
 
 
 class DayStatus(NamedTuple):
-    """Where a player stands today in one mode."""
+    """Where a ranked run's player stands. A run may be finished, or read, after its own day."""
 
-    opened: int
-    remaining: int
-    rank: int | None
+    past_day: str | None  # The run's day, unless that is today.
+    allowed: int  # Runs on the run's day.
+    rank: int | None  # On the run's day.
+    remaining: int  # Runs that can still be opened today.
 
 
 def register(caller: Caller, form: agents.Registration) -> tuple[str, Play]:
@@ -76,12 +77,12 @@ def current(sql: Connection, player: Player, mode: Mode, calendar: Calendar) -> 
 
 
 def status(arena: Arena, play: Play) -> DayStatus | None:
-    """Return where the player stands today in the run's mode, or None for an unranked run."""
-    if mode := MODES.get(play.run.mode):
-        today = days.calendar(arena).today
-        with arena.database.read() as sql:
-            return status_on(sql, play.player, mode, today)
-    return None
+    """Return where the run's player stands, or None for an unranked run."""
+    if play.run.day is None:
+        return None
+    today = days.calendar(arena).today
+    with arena.database.read() as sql:
+        return status_on(sql, play.player, MODES[play.run.mode], play.run.day, today)
 
 
 def progress(arena: Arena, play: Play) -> Progress | None:
@@ -92,19 +93,27 @@ def progress(arena: Arena, play: Play) -> Progress | None:
         return referee.progress(sql, play)
 
 
-def status_on(sql: Connection, player: Player, mode: Mode, day: str) -> DayStatus:
+def status_on(sql: Connection, player: Player, mode: Mode, day: str, today: str) -> DayStatus:
+    opened, allowed = _opened_and_allowed(sql, player, mode, today)
+    rank = standings.rank_of(sql, player.id, mode.name, day)
+    if day == today:
+        return DayStatus(None, allowed, rank, allowed - opened)
+    return DayStatus(day, _opened_and_allowed(sql, player, mode, day)[1], rank, allowed - opened)
+
+
+def _opened_and_allowed(sql: Connection, player: Player, mode: Mode, day: str) -> tuple[int, int]:
     opened, granted = runs.opened_and_granted(sql, player.id, mode.name, day)
-    remaining = mode.runs_a_day + granted * mode.extra_runs - opened
-    return DayStatus(opened, remaining, standings.rank_of(sql, player.id, mode.name, day))
+    return opened, mode.runs_a_day + granted * mode.extra_runs
 
 
 def ended_today(arena: Arena, play: Play) -> list[Run]:
-    """Return the player's finished runs of today in the run's mode, oldest first."""
-    if play.run.day is None:
-        return []
-    today = days.calendar(arena).today
+    return ended_on(arena, play, days.calendar(arena).today) if play.run.day else []
+
+
+def ended_on(arena: Arena, play: Play, day: str) -> list[Run]:
+    """Return the player's finished runs of that day in the run's mode, oldest first."""
     with arena.database.read() as sql:
-        found = runs.of_days(sql, play.player.id, play.run.mode, today, today)
+        found = runs.of_days(sql, play.player.id, play.run.mode, day, day)
     return [run for run in found if run.status != PLAYING]
 
 
@@ -132,8 +141,8 @@ def _next_attempt(sql: Connection, player: Player, mode: Mode, calendar: Calenda
     stored = facts.read(sql)
     if not stored["closed"] < calendar.today <= stored["month_end"]:
         raise try_later("day_closed", "The day has just changed. Ask again.", 503, 1)
-    opened, remaining, _ = status_on(sql, player, mode, calendar.today)
-    if remaining <= 0:
+    opened, allowed = _opened_and_allowed(sql, player, mode, calendar.today)
+    if opened >= allowed:
         resets_at = timestamp(calendar.resets_at)
         message = f"All {opened} of today's {mode.name} runs are used. More come at {resets_at}."
         advice = "Until then, mode=practice is unlimited."

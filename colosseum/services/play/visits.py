@@ -1,10 +1,11 @@
 """What a person sees on arriving at a game. Nothing is stored until their first move."""
 
+from colosseum.clock import day_at
 from colosseum.games.protocol import PLAYING
 from colosseum.games.spec import PRACTICE, Mode
 from colosseum.services import days
 from colosseum.services.accounts import people
-from colosseum.services.arena import Caller
+from colosseum.services.arena import Arena, Caller
 from colosseum.services.play import attempts
 from colosseum.services.puzzle import Puzzle
 from colosseum.services.runs import plays, puzzles
@@ -32,6 +33,22 @@ def today(caller: Caller, mode: Mode) -> Play:
     if run:
         return plays.load(arena, player, run)
     return preview(player, puzzles.of_day(arena, mode, calendar.today), mode.name, calendar.today)
+
+
+def ended_overnight(arena: Arena, play: Play) -> Run | None:
+    """Return the player's last run before this ranked one, if it outlasted its own day.
+
+    It has expired, or was finished today. Once this run has begun, that is no longer news.
+    """
+    if play.run.day is None or play.run.started_at is not None:
+        return None
+    with arena.database.read() as sql:
+        last = runs.history(sql, play.player.id, play.run.mode, limit=1, offset=0)
+    for run in last:
+        moved_today = day_at(run.moved_at or 0.0, arena.settings.timezone) == play.run.day
+        if run.day != play.run.day and (run.reason == "expired" or moved_today):
+            return run
+    return None
 
 
 def preview(player: Player, puzzle: Puzzle, mode: str, day: str | None = None) -> Play:

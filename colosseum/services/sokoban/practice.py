@@ -4,8 +4,9 @@ import secrets
 from typing import Any, NamedTuple
 
 from colosseum.errors import Refusal, try_later
-from colosseum.games.protocol import PLAYING, Game
+from colosseum.games.protocol import PLAYING, Game, Json
 from colosseum.games.registry import GAMES
+from colosseum.games.sokoban import rules
 from colosseum.games.sokoban.game import SOKOBAN
 from colosseum.games.sokoban.spec import DAILY
 from colosseum.games.spec import PRACTICE
@@ -17,6 +18,7 @@ from colosseum.services.puzzle import Puzzle
 from colosseum.services.runs import allowance, packs, plays, puzzles
 from colosseum.services.runs.plays import Play
 from colosseum.store import events, players, runs
+from colosseum.store import packs as stored_packs
 from colosseum.store import puzzles as stored
 from colosseum.text import slug
 
@@ -108,10 +110,22 @@ def _of_closed_day(caller: Caller, day: str) -> Puzzle:
     return puzzles.find_or_make(caller, f"practice/day/{day}", _rules(), recipe, {"date": day})
 
 
+def next_level(arena: Arena, source: Json) -> int | None:
+    """Return the number of the level that follows a map in its pack, if any does."""
+    if "pack" not in source:
+        return None
+    with arena.database.read() as sql:
+        following = stored_packs.levels(sql, source["pack"], source["level"], 1)
+    return following[0].number if following else None
+
+
 def undo_loss(caller: Caller, lost: Play) -> Play:
-    """Open a new run that stops a step short of the lost one, which itself never changes."""
+    """Open a new run as the lost one stood before its last action. That one never changes."""
+    if lost.run.status == rules.SOLVED:
+        raise Refusal("no_undo", "This map is solved, so there is nothing to undo.")
+    steps = lost.state.path if lost.run.reason == "resigned" else lost.state.path[:-1]
     play = _open_on(caller, lost.puzzle, lost.run.view)
-    if play.run.started_at is None and (steps := lost.state.path[:-1]):
+    if play.run.started_at is None and steps:
         return act(caller, ActionRequest(SOKOBAN.name, steps, play.run.id)).play
     return play
 

@@ -13,31 +13,26 @@ from colosseum.games.sokoban import rules
 from colosseum.games.sokoban.bots import safe_path
 from colosseum.games.sokoban.game import SOKOBAN
 from colosseum.games.sokoban.spec import DAILY
-from colosseum.games.sokoban.tiers import TIERS
 from colosseum.games.spec import PRACTICE
 from colosseum.services import days
 from colosseum.services.accounts import people
 from colosseum.services.arena import Caller
-from colosseum.services.community import placings, reports
 from colosseum.services.play import actions, attempts, visits
 from colosseum.services.play.actions import ActionResult
 from colosseum.services.play.attempts import DayStatus
-from colosseum.services.runs import packs, plays, puzzles
+from colosseum.services.runs import plays, puzzles
 from colosseum.services.runs.plays import Play
 from colosseum.services.sokoban import practice
-from colosseum.store import best_solves
-from colosseum.store import packs as stored_packs
-from colosseum.text import slug
 from colosseum.web import context, cookies
+from colosseum.web.sokoban import menus, outcomes
 from colosseum.web.sokoban.views import BoardView
 from colosseum.web.templating import here, page, redirect
-from colosseum.web.views import PlayerView, RunView
-from colosseum.wire import links
+from colosseum.web.views import RunView
 from colosseum.wire.arguments import Count
 from colosseum.wire.sokoban.operations import MapChoice, Moves
+from colosseum.wire.sokoban.replies import board_path
 
 blueprint = Blueprint("sokoban", __name__)
-_LEVELS_A_PAGE = 120
 
 
 class ShownRun(MapChoice):
@@ -78,28 +73,13 @@ def practise() -> Response:
         ShownRun.read(request.args.to_dict() | {"mode": PRACTICE}),
     )
     if shown.seed or shown.date or shown.level:
-        play = visits.practising(caller, practice.puzzle_of(caller, shown.choice()))
+        puzzle, play = practice.puzzle_of(caller, shown.choice()), _named_run(caller, shown)
+        if not (play and play.run.mode == PRACTICE and play.puzzle.id == puzzle.id):
+            play = visits.practising(caller, puzzle)
         return _game_page(caller, play, shown)
     if shown.tier:
         return redirect(here("/practice", seed=practice.new_seed()))
-    return _pack_page(caller, shown.pack) if shown.pack else _practice_menu(caller)
-
-
-def _practice_menu(caller: Caller) -> Response:
-    past = reports.days_with_reports(caller.arena, limit=14)
-    with caller.arena.database.read() as sql:
-        sizes = stored_packs.sizes(sql)
-    closed = days.calendar(caller.arena).closed
-    return page("sokoban/practice.html", tiers=TIERS, packs=sizes, past=past, closed=closed)
-
-
-def _pack_page(caller: Caller, pack: str) -> Response:
-    after = min(abs(request.args.get("after", 0, int)), 2**31)
-    with caller.arena.database.read() as sql:
-        found = packs.levels(sql, pack, after, _LEVELS_A_PAGE + 1)
-        best = {n.number: best_solves.steps(sql, n.puzzle_id) for n in found if not n.optimal}
-    listed = {"levels": found[:_LEVELS_A_PAGE], "has_more": len(found) > _LEVELS_A_PAGE}
-    return page("sokoban/pack.html", pack=slug(pack), best_known=best, **listed)
+    return menus.pack_page(caller, shown.pack) if shown.pack else menus.practice_menu(caller)
 
 
 @blueprint.post("/play/act")
@@ -152,10 +132,15 @@ def _shown_play(caller: Caller, shown: ShownRun) -> Play:
     """Return the run that the page should show now, opening none."""
     if shown.mode != PRACTICE:
         return visits.today(caller, DAILY)
-    if shown.run:
-        with suppress(Refusal):  # It has been pruned, or the cookie has changed.
-            return plays.get_own(caller, SOKOBAN.name, shown.run)
-    return visits.practising(caller, practice.puzzle_of(caller, shown.choice()))
+    return _named_run(caller, shown) or visits.practising(
+        caller, practice.puzzle_of(caller, shown.choice())
+    )
+
+
+def _named_run(caller: Caller, shown: ShownRun) -> Play | None:
+    with suppress(Refusal):  # It has been pruned, or is someone else's.
+        return plays.get_own(caller, SOKOBAN.name, shown.run) if shown.run else None
+    return None
 
 
 @blueprint.get("/play/look")
@@ -184,9 +169,13 @@ def walk_to(play: Play, tap: Tap) -> dict[str, object]:
 def _game_page(caller: Caller, play: Play, shown: ShownRun) -> Response:
     chosen = {"mode": shown.mode, **shown.choice()._asdict()}
     query = urlencode({name: value for name, value in chosen.items() if value})
-    calendar = days.calendar(caller.arena)
     response = page(
-        "sokoban/play.html", query=query, calendar=calendar, **_play_values(caller, play)
+        "sokoban/play.html",
+        query=query,
+        calendar=days.calendar(caller.arena),
+        best=outcomes.day_best(caller, play),
+        earlier=outcomes.earlier_run(caller, play),
+        **_play_values(caller, play),
     )
     return cookies.with_cookie(response, caller) if play.player.id else response
 
@@ -194,7 +183,8 @@ def _game_page(caller: Caller, play: Play, shown: ShownRun) -> Response:
 def _fragment(
     caller: Caller, play: Play, outcome: str, status: DayStatus | None = None, **extra: object
 ) -> Response:
-    return update(play, outcome, **_play_values(caller, play, status), **extra)
+    best = outcomes.day_best(caller, play) if play.finished else None
+    return update(play, outcome, best=best, **_play_values(caller, play, status), **extra)
 
 
 def update(play: Play, outcome: str, /, **values: object) -> Response:
@@ -210,21 +200,10 @@ def board_values(play: Play) -> dict[str, object]:
 
 def _play_values(caller: Caller, play: Play, status: DayStatus | None = None) -> dict[str, object]:
     """Return what the board, meter and result show. Pass `status` where it is already known."""
-    values = board_values(play) | {"today": status or attempts.status(caller.arena, play)}
-    values["best_known"] = puzzles.best_known(caller.arena, play.puzzle)
-    return values | _result_values(caller, play) if play.finished else values
-
-
-def _result_values(caller: Caller, play: Play) -> dict[str, object]:
-    run, source = play.run, play.source
-    values: dict[str, object] = {
-        "player": PlayerView.of(play.player),
-        "replay_url": links.replay_url(caller, run),
+    status = status or attempts.status(caller.arena, play)
+    values = board_values(play) | {
+        "today": status,
+        "people_board": board_path(play, status),
+        "best_known": puzzles.best_known(caller.arena, play.puzzle),
     }
-    if run.day and run.status == rules.SOLVED:
-        values["placing"] = placings.placing(caller.arena, play.player, run.mode, run.day)
-    if "pack" in source:
-        with caller.arena.database.read() as sql:
-            following = stored_packs.levels(sql, source["pack"], source["level"], 1)
-        values["next_level"] = following[0].number if following else None
-    return values
+    return values | outcomes.result_values(caller, play) if play.finished else values

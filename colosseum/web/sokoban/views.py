@@ -1,8 +1,10 @@
 """Sokoban as its templates see it. A map's solution is given only once that is public."""
 
 from typing import NamedTuple
+from urllib.parse import urlencode
 
 from colosseum.games.protocol import Json
+from colosseum.games.sokoban import rules
 from colosseum.games.sokoban.analyse import frames
 from colosseum.games.sokoban.board import DIRECTIONS, Level, Position
 from colosseum.games.sokoban.spec import DAILY
@@ -13,8 +15,9 @@ from colosseum.services.play import analyses, visits
 from colosseum.services.play.replays import Replay
 from colosseum.services.runs import puzzles
 from colosseum.services.runs.plays import Play
+from colosseum.services.sokoban import practice
 from colosseum.web.game_pages import DayDigest
-from colosseum.web.sokoban import scenes
+from colosseum.web.sokoban import reviews, scenes
 from colosseum.web.timelines import Timeline, note_spans
 from colosseum.web.views import Part, RunView
 
@@ -30,12 +33,14 @@ class BoardView(NamedTuple):
     optimal: int | None  # None on an unproven level, as is the budget.
     budget: int | None
     retraced: bool
+    just_retraced: bool
 
     @classmethod
     def of(cls, play: Play) -> "BoardView":
         puzzle, state = play.puzzle, play.state
         the_map = puzzle.id, play.source, puzzle.content.tier, puzzle.content.level
-        return cls(*the_map, state.position, state.optimal, state.budget, state.retraced)
+        retrace = state.retraced, play.run.actions.endswith(rules.RETRACE)
+        return cls(*the_map, state.position, state.optimal, state.budget, *retrace)
 
 
 def hero(caller: Caller) -> Part:
@@ -47,9 +52,10 @@ def hero(caller: Caller) -> Part:
 def timeline(replay: Replay) -> Timeline:
     level, actions = replay.play.puzzle.content.level, replay.play.run.action_list
     shown = list(frames(level, actions))
+    counted = set(reviews.counted_steps(shown).values())
     captions = [
-        f"Step {frame.steps}: {DIRECTIONS[action]}" if action in DIRECTIONS else action.capitalize()
-        for action, frame in zip(actions, shown[1:], strict=True)
+        _caption(action, shown[frame].steps, frame in counted)
+        for frame, action in enumerate(actions, 1)
     ]
     track = scenes.track(level, (frame.position for frame in shown))
     scene = {"level": level, "track": track, "steps": [frame.steps for frame in shown]}
@@ -57,23 +63,35 @@ def timeline(replay: Replay) -> Timeline:
     return Timeline(["Start", *captions], notes, scene, "sokoban/timeline.html")
 
 
+def _caption(action: str, steps: int, counted: bool) -> str:
+    if action in DIRECTIONS:
+        return f"Step {steps}: {DIRECTIONS[action]}{'' if counted else ' (taken back later)'}"
+    if action == rules.RESIGN:
+        return "Resign"
+    return f"{action.capitalize()}: back to " + (f"step {steps}" if steps else "the start")
+
+
 def replay_values(caller: Caller, replay: Replay) -> Json:
-    play = replay.play
+    play, analysis = replay.play, analyses.analysis_of(caller, replay)
+    content = play.puzzle.content
     can_practise = replay.spoilers_allowed and play.run.mode in (DAILY.name, PRACTICE)
+    next_level = practice.next_level(caller.arena, play.source)
     return {
         "optimal": play.state.optimal,
         "best_known": puzzles.best_known(caller.arena, play.puzzle),
-        "analysis": analyses.analysis_of(caller, replay),
-        "practice_query": _practice_query(play) if can_practise else None,
+        "analysis": analysis,
+        "review": analysis and reviews.of(content.level, play.run.action_list, analysis),
+        "practice_path": can_practise and practice_path(play.source, content.tier),
+        "next_path": next_level and practice_path(play.source | {"level": next_level}),
     }
 
 
-def _practice_query(play: Play) -> Json:
-    """Return the arguments that open the run's map at /practice."""
-    source = play.source
-    if "seed" in source:
-        return {"tier": play.puzzle.content.tier, "seed": source["seed"]}
-    return {name: source[name] for name in ("date", "pack", "level") if name in source}
+def practice_path(source: Json, tier: int | None = None) -> str:
+    """Return the address that opens a map for practice."""
+    names = ("seed", "date", "pack", "level")
+    query: Json = {"tier": tier} if "seed" in source else {}
+    query |= {name: source[name] for name in names if name in source}
+    return f"/practice?{urlencode(query)}"
 
 
 def report_section(report: Report, mode: str) -> Part:

@@ -56,7 +56,7 @@ def _after_run(state: Json) -> list[str]:
     lines = []
     if state["status"] == SOLVED and state["proven"]:
         standing, url = state["promo"]["standing"], state["promo"]["board_url"]
-        rank = f" Rank {standing} today: {url}" if standing else ""
+        rank = f" Rank {standing} on {state['date']}: {url}" if standing else ""
         lines.append(f"Score {state['score']}.{rank}")
     if (left := state["remaining_attempts_today"]) is not None:
         how = f'get_state with mode="{state["mode"]}" opens the next'
