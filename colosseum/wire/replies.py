@@ -14,7 +14,7 @@ class Reply(Shape):
 
 
 class Promo(Shape):
-    standing: int | None = Field(description="Today's rank.")
+    standing: int | None = Field(description="Your rank on the run's day.")
     board_url: str
     badge_url: str | None
     profile_url: str | None

@@ -7,7 +7,7 @@ from colosseum.services.evaluations import events
 from colosseum.services.play import actions, seats
 from colosseum.services.play.seats import Seat
 from colosseum.services.runs.plays import Play
-from colosseum.web import context
+from colosseum.web import context, errors
 from colosseum.web.events.seat_views import SeatView
 from colosseum.web.sokoban.play import MoveForm, Tap, board_values, move, update, walk_to
 from colosseum.web.views import Part
@@ -31,7 +31,7 @@ def act(name: str) -> Response:
     except Refusal as refusal:
         if refusal.status >= 500:  # The page keeps its keys and sends them again.
             raise
-        return _fragment(_seat(name), "refused", message=refusal.message)
+        return _fragment(_seat(name), "refused", message=errors.for_people(refusal))
     return _fragment(_seat(name), "landed", blocked=blocked)
 
 

@@ -23,7 +23,7 @@ from colosseum.services.play.attempts import DayStatus
 from colosseum.services.runs import plays, puzzles
 from colosseum.services.runs.plays import Play
 from colosseum.services.sokoban import practice
-from colosseum.web import context, cookies
+from colosseum.web import context, cookies, errors
 from colosseum.web.sokoban import menus, outcomes
 from colosseum.web.sokoban.views import BoardView
 from colosseum.web.templating import here, page, redirect
@@ -99,7 +99,9 @@ def act() -> Response:
     except Refusal as refusal:
         if refusal.status >= 500:  # The page keeps its keys and sends them again.
             raise
-        return _fragment(caller, _shown_play(caller, given), "refused", message=refusal.message)
+        return _fragment(
+            caller, _shown_play(caller, given), "refused", message=errors.for_people(refusal)
+        )
 
 
 def move(caller: Caller, run_id: int, given: MoveForm) -> ActionResult:
