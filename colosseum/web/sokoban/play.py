@@ -29,8 +29,9 @@ from colosseum.web.sokoban.views import BoardView
 from colosseum.web.templating import here, page, redirect
 from colosseum.web.views import RunView
 from colosseum.wire.arguments import Count
+from colosseum.wire.links import board_path
 from colosseum.wire.sokoban.operations import MapChoice, Moves
-from colosseum.wire.sokoban.replies import board_path
+from colosseum.wire.sokoban.replies import board_of
 
 blueprint = Blueprint("sokoban", __name__)
 
@@ -205,7 +206,7 @@ def _play_values(caller: Caller, play: Play, status: DayStatus | None = None) ->
     status = status or attempts.status(caller.arena, play)
     values = board_values(play) | {
         "today": status,
-        "people_board": board_path(play, status),
+        "people_board": board_path(board_of(play), "human", status.past_day if status else None),
         "best_known": puzzles.best_known(caller.arena, play.puzzle),
     }
     return values | outcomes.result_values(caller, play) if play.finished else values

@@ -9,7 +9,6 @@ from colosseum.games.artillery import rules, words
 from colosseum.games.artillery.benchmark import Attempt
 from colosseum.games.artillery.game import FINISHED
 from colosseum.games.protocol import Json
-from colosseum.services import days
 from colosseum.services.arena import Caller
 from colosseum.services.play.attempts import DayStatus
 from colosseum.services.runs.plays import Play
@@ -118,9 +117,7 @@ def of_run(caller: Caller, play: Play, status: DayStatus | None) -> Json:
     reply = {"map": DAILY, "run_id": run.id, "mode": run.mode, "date": run.day, **play.observe()}
     if run.reason:
         reply |= {"status": FINISHED, "reason": run.reason}
-    promo = links.promo(caller, play.player.name, "artillery", status.rank if status else None)
-    if run.day and run.day != days.calendar(caller.arena).today:
-        promo["board_url"] += f"&date={run.day}"
+    promo = links.promo_of(caller, play.player, "artillery", status)
     return (
         reply
         | {"replay_url": links.replay_url(caller, run), "promo": promo}

@@ -129,7 +129,7 @@ def _open_ranked(caller: Caller, mode: Mode, map_number: int | None) -> Play:
             player, today = keys.identify(caller), days.calendar(caller.arena).today
             with caller.arena.database.read() as sql:
                 rank = standings.rank_of(sql, player.id, mode.name, today)
-            refusal.details["promo"] = links.promo(caller, player.name, mode.name, rank)
+            refusal.details["promo"] = links.promo(caller, player, mode.name, rank)
         raise
 
 

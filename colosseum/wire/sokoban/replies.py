@@ -1,7 +1,6 @@
 """A Sokoban run as agents receive it."""
 
 from typing import Literal
-from urllib.parse import urlencode
 
 from pydantic import Field
 
@@ -127,7 +126,7 @@ def _position(caller: Caller, play: Play, status: DayStatus | None) -> Json:
         **play.observe(),
         "score": run.score,
         "remaining_attempts_today": status.remaining if status else None,
-        "promo": _promo(caller, play, status),
+        "promo": links.promo_of(caller, play.player, board_of(play), status),
     }
     if not reply["proven"] and run.mode != EVALUATION:  # There, everyone is told the same.
         reply["best_known_steps"] = puzzles.best_known(caller.arena, play.puzzle)
@@ -146,23 +145,7 @@ def _position(caller: Caller, play: Play, status: DayStatus | None) -> Json:
     return reply
 
 
-def _promo(caller: Caller, play: Play, status: DayStatus | None) -> Json:
-    promo = links.promo(caller, play.player.name, _board(play), status.rank if status else None)
-    return promo | {"board_url": caller.base_url + board_path(play, status)}
-
-
-def board_path(play: Play, status: DayStatus | None) -> str:
-    """Return the address of the board that ranks the run: of its day, and its kind of player."""
-    wanted = {
-        "mode": _board(play) != DEFAULT_MODE.name and _board(play),
-        "who": play.player.kind == "human" and "people",
-        "date": status and status.past_day,
-    }
-    query = urlencode({name: value for name, value in wanted.items() if value})
-    return f"/leaderboard?{query}".removesuffix("?")
-
-
-def _board(play: Play) -> str:
+def board_of(play: Play) -> str:
     return play.run.mode if play.run.mode in MODES else DEFAULT_MODE.name
 
 
