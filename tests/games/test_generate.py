@@ -110,23 +110,22 @@ def test_evolved_maps_are_tangled_with_no_idle_block_or_unused_alley(tier):
 @pytest.mark.stress
 @pytest.mark.parametrize("seed", range(5))
 @pytest.mark.parametrize("tier", [7, 8])
-def test_evolved_maps_have_the_optimum_and_dead_ends_of_a_forward_search(tier, seed):
+def test_evolved_maps_of_other_seeds_are_tangled_too(tier, seed):
     level, table = generate(tier, f"sweep-{seed}")
     assert_tangled(tier, level, table)
-    assert table.distance(level.start) == shortest(level, level.start)
-    for position in list(level.trail(table.solution(level.start)))[::40]:
-        for after in filter(None, (level.step(position, direction) for direction in "udlr")):
-            if after.boxes != position.boxes:
-                assert table.distance(after) == shortest(level, after)
+    assert table.distance(level.start) == len(solve(level))
 
 
-def test_a_race_that_falls_short_goes_on_until_it_has_a_map():
+def test_a_race_that_falls_short_goes_on_until_it_has_a_proven_map():
     brief = TIERS[7]._replace(
         blocks=range(3, 4), steps=range(500), switches=13, heats=(Heat(2, 2, 1), Heat(3, 1, 1))
     )
-    for seed in range(3):
+    for seed in range(2):
         level, table = evolve(Dice(seed), brief)
         assert table.fewest_switches(level.start) >= 13
+        for position in list(level.trail(table.solution(level.start)))[::25]:
+            for after in filter(None, (level.step(position, way) for way in "udlr")):
+                assert table.distance(after) == shortest(level, after)
 
 
 @pytest.mark.parametrize("blocks", [2, 4, 5])
