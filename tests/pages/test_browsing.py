@@ -82,3 +82,8 @@ def test_a_badge_links_to_its_own_tab(arena, choice, query):
 )
 def test_a_refusal_lists_the_values_once(arena, field, value):
     assert arena.get("/api/daily/board", **{field: "x"}).json()["message"].count(value) == 1
+
+
+def test_the_menu_of_a_play_page_leads_to_the_peoples_board(arena):
+    assert '<a href="/leaderboard?who=people">Leaderboard' in arena.get("/play").text
+    assert '<a href="/leaderboard">Leaderboard' in arena.get("/docs").text
