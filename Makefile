@@ -6,13 +6,14 @@ BIN = .venv/bin
 run: .venv/.run
 	$(BIN)/colosseum serve $(ARGS)
 
+# Many tests wait on a server or a browser, so there are more workers than cores.
 test: .venv/.dev .tools/axe
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
 	$(BIN)/lint-imports --no-logo
 	$(BIN)/python -m compileall -q colosseum  # Tests start it hundreds of times.
-	$(BIN)/pytest -n 2 $(ARGS)
+	$(BIN)/pytest -n 4 $(ARGS)
 
 stress: .venv/.dev
 	$(BIN)/pip install -q -e '.[stress]'

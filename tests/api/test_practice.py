@@ -49,7 +49,7 @@ def test_a_day_can_be_practised_once_it_has_closed(arena, nova):
 @pytest.mark.parametrize(
     ("arguments", "code"),
     [
-        ({"tier": 7}, "invalid_tier"),
+        ({"tier": 9}, "invalid_tier"),
         ({"seed": "x" * 65}, "invalid_seed"),
         ({"view": "audio"}, "invalid_view"),
         ({"mode": "chess"}, "invalid_mode"),

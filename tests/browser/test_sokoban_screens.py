@@ -19,7 +19,7 @@ def in_view(page, *selectors):
 
 @pytest.mark.parametrize("size", PHONES, ids=str)
 def test_a_phone_shows_all_at_once_and_no_button_takes_an_arrows_place(shared_server, visit, size):
-    state = shared_server.register(f"Phone {size[0]}").state(mode="practice", tier=3, seed="d")
+    state = shared_server.register(f"Thumb {size[0]}").state(mode="practice", tier=3, seed="d")
     path = "/practice?tier=3&seed=d"  # A tall map, and the result with the most buttons.
     moves = dead_end(level_of(state))
     page = on_phone(visit, shared_server.url + path, size, offline_ok=True)

@@ -93,7 +93,7 @@ NO_LEVEL_FILES = {
 
 
 @pytest.mark.parametrize("kind", NO_LEVEL_FILES)
-@pytest.mark.parametrize("command", [["solve"], ["levels", "import"]], ids=" ".join)
+@pytest.mark.parametrize("command", [["solve"], ["levels", "import", "--name=x"]], ids=" ".join)
 def test_what_is_no_level_file_gets_one_message(folder, command, kind):
     result = colosseum(folder, *command, "-", stdin=NO_LEVEL_FILES[kind], status=1)
     (message,) = result.output.splitlines()
