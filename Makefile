@@ -13,7 +13,7 @@ test: .venv/.dev .tools/axe
 	$(BIN)/mypy
 	$(BIN)/lint-imports --no-logo
 	$(BIN)/python -m compileall -q colosseum  # Tests start it hundreds of times.
-	$(BIN)/pytest -n 4 $(ARGS)
+	$(BIN)/pytest -n 4 --dist worksteal $(ARGS)
 
 stress: .venv/.dev
 	$(BIN)/pip install -q -e '.[stress]'

@@ -21,11 +21,11 @@ class Window:
         return self.driver.find_element(By.CSS_SELECTOR, selector)
 
     def shows(self, selector, text):
-        """Wait for the text, on a page whose scripts have loaded."""
+        """Wait for the text, on a loaded page. A script that a page leaves behind gives None."""
         script = """const found = document.querySelector(arguments[0]);
             return found && document.readyState === "complete" ? found.textContent : "";"""
         Wait(self.driver, timeout=15).until(
-            lambda driver: text in driver.execute_script(script, [selector]),
+            lambda driver: text in (driver.execute_script(script, [selector]) or ""),
             message=f"{selector} does not show {text}",
         )
 

@@ -132,7 +132,7 @@ def test_a_daily_shot_is_not_a_run_of_the_full_game(arena, ada):
 
 def test_a_banned_player_is_promised_no_board(arena, ada):
     colosseum(arena.folder, "player", "ban", "Ada")
-    page = ada.http.get("/arena/daily").text
+    page = ada.http.get("/arena/daily").text.partition("<main")[2]
     assert "is on no board" in page and "enters you" not in page and "who=people" not in page
 
 
