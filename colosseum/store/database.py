@@ -14,6 +14,7 @@ from typing import Any
 from colosseum.errors import Refusal, try_later
 
 PATIENCE = 4.0  # Seconds that a request waits for a lock before it is refused.
+_LONGEST_POLL = 0.01  # Seconds between tries for the write lock.
 _LOCKED = {sqlite3.SQLITE_BUSY, sqlite3.SQLITE_LOCKED, sqlite3.SQLITE_PROTOCOL}
 _UNWRITABLE = {
     sqlite3.SQLITE_FULL,
@@ -127,6 +128,11 @@ class Database:
                     return
             with self._locked() as sql:  # The file is cut short only by a checkpoint.
                 sql.execute("PRAGMA wal_checkpoint(PASSIVE)").fetchall()
+            self.give_way()
+
+    def give_way(self) -> None:
+        """Pause between the writes of a long job. Other processes poll, and would never get in."""
+        time.sleep(2 * _LONGEST_POLL)
 
     def close(self) -> None:
         """Close every connection. Do so before a fork: neither they nor the lock may cross one."""
@@ -165,7 +171,7 @@ def _lock(lock_file: int, deadline: float) -> None:
             if time.monotonic() > deadline:
                 raise _busy_refusal() from None
         time.sleep(pause)
-        pause = min(pause * 1.1, 0.01)
+        pause = min(pause * 1.1, _LONGEST_POLL)
 
 
 def _busy_refusal() -> Refusal:

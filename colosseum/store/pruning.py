@@ -1,5 +1,6 @@
 """Deleting what practice leaves behind. No statement here can reach a ranked or evaluation run."""
 
+from collections.abc import Sequence
 from sqlite3 import Connection
 from typing import Any
 
@@ -103,10 +104,15 @@ def unused_puzzles(sql: Connection, keep: int) -> None:
 _PROOFS = select(
     Proof.id, func.sum(func.length(Proof.data)).over(order_by=Proof.id.desc()).label("bytes")
 ).subquery()
-_OLD_PROOFS = select(_PROOFS.c.id).where(_PROOFS.c.bytes > bindparam("keep_bytes"))
-_DELETE_PROOFS = Query(delete(Proof).where(Proof.id.in_(_OLD_PROOFS)))
+_SURPLUS_PROOFS = Query(select(_PROOFS.c.id).where(_PROOFS.c.bytes > bindparam("keep_bytes")))
+_DELETE_PROOF = Query(delete(Proof).where(Proof.id == bindparam("proof_id")))
 
 
-def proofs(sql: Connection, keep_bytes: int) -> None:
-    """Delete the proofs beyond the newest that fit in `keep_bytes`."""
-    _DELETE_PROOFS.run(sql, keep_bytes=keep_bytes)
+def surplus_proofs(sql: Connection, keep_bytes: int) -> list[int]:
+    """Return the ids of the proofs beyond the newest that fit in `keep_bytes`."""
+    return _SURPLUS_PROOFS.all(sql, keep_bytes=keep_bytes)
+
+
+def delete_proofs(sql: Connection, ids: Sequence[int]) -> None:
+    for proof_id in ids:
+        _DELETE_PROOF.run(sql, proof_id=proof_id)

@@ -1,3 +1,5 @@
+from itertools import pairwise
+
 import pytest
 
 from colosseum.games.sokoban.generate import generate
@@ -134,3 +136,20 @@ def test_the_arenas_practice_is_bounded_and_the_file_shrinks(arena, nova, monkey
     housekeeping.tidy(arena.core)
     assert arena.sql("SELECT id FROM runs WHERE mode = 'practice'") == [(last,)]
     assert (arena.folder / "colosseum.db").stat().st_size < size - 1_000_000
+
+
+def test_pruning_lets_other_writers_in_between_batches(arena, nova, monkeypatch):
+    for seed in range(25):
+        ladder(nova, seed)
+    left = []
+
+    def count_proofs():
+        assert not arena.core.database.is_writing
+        left.append(arena.sql("SELECT count(*) FROM proofs")[0][0])
+
+    count_proofs()
+    monkeypatch.setattr(allowance, "PROOF_BYTES", 0)
+    monkeypatch.setattr(arena.core.database, "give_way", count_proofs)
+    allowance.prune(arena.core)
+    assert left[0] >= 25 and left[-1] == 0
+    assert max(before - after for before, after in pairwise(left)) <= 10

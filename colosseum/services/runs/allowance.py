@@ -1,5 +1,6 @@
 """How much room practice may take. Past that, its oldest runs are deleted."""
 
+from collections.abc import Callable
 from sqlite3 import Connection
 
 from colosseum.services.arena import Arena
@@ -31,10 +32,19 @@ def prune(arena: Arena) -> None:
     with arena.database.read() as sql:
         oldest = arena.clock() - DAYS * 86400
         surplus = pruning.surplus(sql, oldest, RUNS_IN_ALL, BYTES_IN_ALL)
-    for start in range(0, len(surplus), 200):  # A few at a time, to keep the write lock brief.
-        with arena.database.write() as sql:
-            pruning.delete_runs(sql, surplus[start : start + 200])
+        proofs = pruning.surplus_proofs(sql, PROOF_BYTES)
+    _in_batches(arena, pruning.delete_runs, surplus, 200)
+    _in_batches(arena, pruning.delete_proofs, proofs, 10)
     with arena.database.write() as sql:
         pruning.unused_puzzles(sql, UNPLAYED_MAPS)
-        pruning.proofs(sql, PROOF_BYTES)
     arena.database.shrink()
+
+
+def _in_batches(
+    arena: Arena, delete: Callable[[Connection, list[int]], None], ids: list[int], size: int
+) -> None:
+    """Delete a few at a time, so that no move waits long for the write lock."""
+    for start in range(0, len(ids), size):
+        with arena.database.write() as sql:
+            delete(sql, ids[start : start + size])
+        arena.database.give_way()
