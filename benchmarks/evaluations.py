@@ -170,7 +170,7 @@ def crowd(folder: Path, size: int) -> None:
         f"{size} agents on standard at once: {perfect} finished with 100 in {wall:.0f} s,"
         f" {requests.errors} errors in {len(requests.latencies)} requests,"
         f" {cpu:.0f} s of CPU, {memory:.0f} MB at the end{' MISSED' * bool(failed)}\n"
-        f"  Daily moves meanwhile: {len(moves.latencies)}, {moves.errors} errors {dict(moves.statuses)},"
+        f"  Daily moves meanwhile: {moves.errors} errors, by status {dict(moves.statuses)},"
         f" p50 {moves.ms(50):.1f} ms, p99 {moves.ms(99):.1f} ms {verdict(moves.ms(99), 150)}",
         flush=True,
     )

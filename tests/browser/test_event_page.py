@@ -1,5 +1,6 @@
 import time
 
+import pytest
 from playwright.sync_api import expect
 
 from tests.browser.test_every_page import LOOKS, check, check_all
@@ -10,6 +11,7 @@ from tests.support.evaluations import Taker
 LOWEST_ROW = "Math.max(...rows.map(row => row.getBoundingClientRect().bottom))"
 
 
+@pytest.mark.stress
 def test_a_projector_follows_an_event_from_before_its_start_to_its_results(make_server, visit):
     server = make_server(now=time.time())
     terms = "--starts=+1h", "--ends=+3h", "--tiers=1", "--maps=2"

@@ -5,6 +5,7 @@ from tests.browser.test_every_page import LOOKS, check, check_all
 
 
 @pytest.mark.parametrize("look", LOOKS)
+@pytest.mark.stress
 def test_from_the_front_page_to_a_live_report_the_board_and_a_badge(server, visit, look):
     page = visit(server.url, **LOOKS[look])
     page.get_by_role("link", name="Evaluate your agent").click()

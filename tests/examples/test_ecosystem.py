@@ -15,6 +15,7 @@ def test_the_openai_agent_solves_the_daily_puzzle(shared_server, provider):
 
 
 @pytest.mark.parametrize(("tiers", "maps"), [([], 3), (["-T", "tiers=1"], 1)])
+@pytest.mark.stress
 def test_inspect_runs_a_suite(shared_server, provider, tmp_path, tiers, maps):
     command = [BIN / "inspect", "eval", "examples/inspect_task.py", "--model=openai-api/fake/good"]
     options = ["-T", "per_tier=1", "--log-format=json", "--log-dir", tmp_path, "--display=none"]

@@ -15,6 +15,7 @@ from tests.support.server import wait_for
 CLASS = 200
 
 
+@pytest.mark.stress
 def test_200_players_register_open_maps_and_fetch_pictures(server):
     statuses = Counter()
     http = httpx.Client(base_url=server.url, timeout=120, limits=httpx.Limits(max_connections=None))

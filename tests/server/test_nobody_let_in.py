@@ -38,6 +38,7 @@ def attempts(server):
     }, nova
 
 
+@pytest.mark.stress
 def test_every_limit_holds_exactly_across_workers_and_a_restart(make_server):
     server = make_server(now=time.time())
     requests, nova = attempts(server)

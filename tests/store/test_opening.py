@@ -81,6 +81,7 @@ def test_a_database_cut_short_beside_its_log_is_refused(folder, tmp_path, size):
     assert (crashed / "colosseum.db-wal").stat().st_size
 
 
+@pytest.mark.stress
 def test_a_first_start_can_crash_anywhere(folder, tmp_path):
     for step in itertools.count():
         data = tmp_path / f"first{step}"
