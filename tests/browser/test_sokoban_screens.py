@@ -97,3 +97,10 @@ def test_back_from_the_analysis_keeps_the_result_and_midnight_is_announced(serve
     server.set_time(moment("2027-01-05 00:10"))
     press(page, "u")
     expect(page.get_by_role("status")).to_contain_text("A new day has begun")
+
+
+def test_the_help_opens_at_its_top_on_a_small_phone(shared_server, visit):
+    size = {"width": 360, "height": 640}
+    page = visit(f"{shared_server.url}/play", phone=True, greeted=False, viewport=size)
+    expect(page.get_by_role("heading", name="How to play")).to_be_in_viewport()
+    expect(page.get_by_role("button", name="Let's play")).to_be_in_viewport()
