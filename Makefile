@@ -1,7 +1,7 @@
 PYTHON ?= python3
 BIN = .venv/bin
 
-.PHONY: run test stress conformance examples bench
+.PHONY: run test stress conformance examples bench translations
 
 run: .venv/.run
 	$(BIN)/colosseum serve $(ARGS)
@@ -30,6 +30,14 @@ examples: .venv/.dev
 bench: .venv/.dev
 	$(BIN)/pip install -q -e '.[bench]'
 	$(BIN)/python -m benchmarks $(ARGS)
+
+# Lists new texts in the catalog, drops old ones, and compiles it.
+translations: .venv/.dev
+	$(BIN)/pybabel -q extract -F pyproject.toml -k phrase -k counted:1,2 --no-location --sort-output \
+		-o .venv/messages.pot .
+	$(BIN)/pybabel -q update -i .venv/messages.pot -d colosseum/translations --no-wrap \
+		--no-fuzzy-matching --ignore-obsolete --ignore-pot-creation-date
+	$(BIN)/pybabel compile -d colosseum/translations --statistics
 
 $(BIN)/pip:
 	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11) and "Colosseum needs Python 3.11 or newer: make PYTHON=python3.11")'

@@ -1,7 +1,5 @@
 """What every template can use, whether or not a server renders it."""
 
-from datetime import date
-
 from flask import Flask
 from jinja2 import Environment, pass_context
 from jinja2.runtime import Context
@@ -12,10 +10,10 @@ from colosseum.games.registry import BOARDS, DEFAULT_MODE, GAMES
 from colosseum.games.spec import Column
 from colosseum.services.accounts import names
 from colosseum.text import printable
-from colosseum.web import charts, navigation
+from colosseum.web import charts, language, navigation
 from colosseum.web.evaluations import suites
 from colosseum.web.registry import GAME_PAGES, pages_of_board
-from colosseum.web.templating import asset, has_player, here, plural
+from colosseum.web.templating import asset, has_player, here
 from colosseum.web.views import Part
 from colosseum.wire.links import event_path, profile_path
 
@@ -26,6 +24,7 @@ _STYLESHEETS = ("css/site.css", "css/games.css")
 def install(app: Flask) -> None:
     """Set up the application's templates."""
     app.config["SEND_FILE_MAX_AGE_DEFAULT"] = _YEAR  # Safe, as `asset` changes the address.
+    language.install(app)
     configure(app.jinja_env)
     app.jinja_env.globals.update(asset=asset, has_player=has_player, here=here)
     # Flask's own globals lead to the application, and so to the arena and its secrets.
@@ -36,7 +35,11 @@ def install(app: Flask) -> None:
 def configure(environment: Environment) -> None:
     """Add the globals and filters that need no request."""
     environment.trim_blocks = environment.lstrip_blocks = True
+    environment.policies["ext.i18n.trimmed"] = True
+    environment.finalize = _said
     environment.globals.update(
+        LANGUAGES=language.LANGUAGES,
+        language=language.current,
         BOARD_TITLES={name: board.title for name, board in BOARDS.items()},
         DEFAULT_BOARD=DEFAULT_MODE.name,
         GAME_TITLES={name: spec.title for name, spec in GAMES.items()},
@@ -55,10 +58,11 @@ def configure(environment: Environment) -> None:
         country_name=names.country_name,
         duration=_duration,
         event_path=event_path,
-        long_date=_long_date,
-        plural=plural,
+        long_date=pass_context(lambda page, day: language.long_date(day)),
+        plural=_plural,
         podium_text=_podium_text,
         profile_path=profile_path,
+        say=_said,
         setting=_setting,
     )
 
@@ -69,9 +73,14 @@ def _render_part(page: Context, part: Part) -> Markup:
     return Markup(page.environment.get_template(part.template).render(page.parent, **part.values))
 
 
-def _long_date(day: str) -> str:
-    parsed = date.fromisoformat(day)
-    return f"{parsed:%A} {parsed.day} {parsed:%B %Y}"
+@pass_context  # Or Jinja would work out a constant once, in the first reader's language.
+def _said(page: Context, value: object) -> object:
+    return language.say(value)
+
+
+@pass_context
+def _plural(page: Context, count: int, noun: str) -> object:
+    return language.say(language.plural(count, noun))
 
 
 def _duration(seconds: float) -> str:

@@ -17,7 +17,9 @@ from colosseum.web.timelines import Timeline
 def render(report: Results) -> str:
     """Return the report's HTML, which needs no server and no other file."""
     pages = pages_of(report.plan.game)
-    environment = Environment(loader=FileSystemLoader(resource("templates")), autoescape=True)
+    loader = FileSystemLoader(resource("templates"))
+    environment = Environment(loader=loader, autoescape=True, extensions=["jinja2.ext.i18n"])
+    environment.install_null_translations(newstyle=True)  # type: ignore[attr-defined]
     jinja.configure(environment)
     html = environment.get_template("evals/standalone.html").render(
         evaluation=EvaluationView.of(report),

@@ -49,7 +49,3 @@ def here(path: str = "", **changes: object) -> str:
 def has_player() -> bool:
     """Say whether the visitor has joined the arena."""
     return people.visitor(context.person_caller()) is not people.VISITOR
-
-
-def plural(count: int, noun: str) -> str:
-    return f"{count:,} {noun}{'s' * (count != 1)}"

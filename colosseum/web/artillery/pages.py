@@ -2,7 +2,7 @@
 
 from colosseum.web.artillery import benchmark, event, free_play, play, views
 from colosseum.web.game_pages import EventPages, GamePages, Link
-from colosseum.web.templating import plural
+from colosseum.web.language import plural
 from colosseum.web.views import Part
 from colosseum.wire.artillery.replies import RULES
 

@@ -10,8 +10,9 @@ from colosseum.services.runs import plays
 from colosseum.web import context
 from colosseum.web.evaluations import access
 from colosseum.web.evaluations.views import PlayedIn
+from colosseum.web.language import plural
 from colosseum.web.registry import pages_of
-from colosseum.web.templating import page, plural
+from colosseum.web.templating import page
 from colosseum.web.timelines import Timeline
 from colosseum.web.views import PlayerView, RunView
 from colosseum.wire import links

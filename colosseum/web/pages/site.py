@@ -5,7 +5,7 @@ from urllib.parse import urlsplit
 from flask import Blueprint
 
 from colosseum.errors import Refusal
-from colosseum.web import context
+from colosseum.web import context, language
 from colosseum.web.events import board, entering
 from colosseum.web.pages import (
     account,
@@ -28,6 +28,7 @@ def blueprint() -> Blueprint:
     """Return the blueprint that holds the shared pages and every game's."""
     site = Blueprint("pages", __name__)
     site.before_request(_refuse_cross_site_posts)
+    site.after_request(language.remember)
     for module in (*_SHARED, board, entering):
         site.register_blueprint(module.blueprint)
     for pages in GAME_PAGES.values():

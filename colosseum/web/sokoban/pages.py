@@ -2,8 +2,8 @@
 
 from colosseum.games.sokoban.words import IMAGE_RULES, RULES
 from colosseum.web.game_pages import EventPages, GamePages, Link
+from colosseum.web.language import plural
 from colosseum.web.sokoban import event, play, scenes, views
-from colosseum.web.templating import plural
 from colosseum.web.views import Part
 
 _PLAY = Link("/play", "Sokoban", 10)

@@ -1,0 +1,80 @@
+"""Which language a page is in, and saying things in it."""
+
+from datetime import date
+from typing import Any
+
+from babel.dates import format_date
+from flask import Flask, Response, request
+from flask_babel import Babel, get_locale, get_translations
+
+from colosseum.phrases import Phrase, counted, phrase
+from colosseum.resources import resource
+
+LANGUAGES = {"en": "English", "zh": "中文"}  # Each by its own name. The first is the default.
+_COOKIE, _COOKIE_SECONDS = "lang", 400 * 86400
+_ALWAYS_ENGLISH = "meta"  # The blueprint of what is written for machines.
+
+
+def install(app: Flask) -> None:
+    catalogs = str(resource("translations"))
+    Babel(app, default_translation_directories=catalogs, locale_selector=_wanted)
+
+
+def _wanted() -> str:
+    """Return the language in the address, else the one remembered, else the browser's."""
+    # Werkzeug's own match would prefer an exact "en" to the "zh-CN" that stands before it.
+    accepted = (tag for tag, quality in request.accept_languages if quality)
+    tags = (request.args.get("lang", ""), request.cookies.get(_COOKIE, ""), *accepted)
+    found = next(filter(None, map(_known, tags)), None)
+    return found if found and request.blueprint != _ALWAYS_ENGLISH else "en"
+
+
+def _known(tag: str) -> str | None:
+    language = tag.strip().lower().replace("_", "-").partition("-")[0]
+    return language if language in LANGUAGES else None
+
+
+def remember(response: Response) -> Response:
+    """Keep the language that the address asked for."""
+    if chosen := _known(request.args.get("lang", "")):
+        response.set_cookie(_COOKIE, chosen, _COOKIE_SECONDS, httponly=True, samesite="Lax")
+    return response
+
+
+def current() -> str:
+    """Return the reader's language, which outside a request is English."""
+    return str(get_locale() or "en")
+
+
+def say(value: Any) -> Any:
+    """Return a phrase in the reader's language, and anything else, such as a user's text, as is."""
+    return value.translated(get_translations()) if isinstance(value, Phrase) else value
+
+
+def long_date(day: str) -> str:
+    return format_date(date.fromisoformat(day), say(phrase("EEEE d MMMM y")), current())
+
+
+def plural(count: int, noun: str) -> str:
+    """Return so many of one of the things that pages count."""
+    return _COUNTERS[noun](count)
+
+
+_COUNTERS = {
+    "block": lambda count: counted("%(num)s block", "%(num)s blocks", count),
+    "day": lambda count: counted("%(num)s day", "%(num)s days", count),
+    "entrant": lambda count: counted("%(num)s entrant", "%(num)s entrants", count),
+    "failure": lambda count: counted("%(num)s failure", "%(num)s failures", count),
+    "level": lambda count: counted("%(num)s level", "%(num)s levels", count),
+    "map": lambda count: counted("%(num)s map", "%(num)s maps", count),
+    "move": lambda count: counted("%(num)s move", "%(num)s moves", count),
+    "play": lambda count: counted("%(num)s play", "%(num)s plays", count),
+    "point": lambda count: counted("%(num)s point", "%(num)s points", count),
+    "round": lambda count: counted("%(num)s round", "%(num)s rounds", count),
+    "run": lambda count: counted("%(num)s run", "%(num)s runs", count),
+    "secret map": lambda count: counted("%(num)s secret map", "%(num)s secret maps", count),
+    "shell": lambda count: counted("%(num)s shell", "%(num)s shells", count),
+    "step": lambda count: counted("%(num)s step", "%(num)s steps", count),
+    "token": lambda count: counted("%(num)s token", "%(num)s tokens", count),
+    "turn": lambda count: counted("%(num)s turn", "%(num)s turns", count),
+}
