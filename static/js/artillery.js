@@ -32,14 +32,27 @@ document.addEventListener("input", ({ target }) => {
   else draw();
 });
 
+// A Chinese input method types ４５。５ for 45.5. A number field would drop the point, and keep 455.
+function typePlainly(event) {
+  const plain = event.data?.normalize("NFKC").replaceAll("。", ".");
+  if (event.target.type !== "number" || !event.cancelable || !plain || plain === event.data) return;
+  event.preventDefault();
+  document.execCommand("insertText", false, plain);
+}
+
+document.addEventListener("beforeinput", typePlainly);
+document.addEventListener("compositionend", (event) => event.data === "。" && typePlainly(event));
+
 document.addEventListener("keydown", (event) => {
+  // An input method, such as for Chinese, hides the key but not its place.
+  const key = event.key === "Process" ? event.code.replace("Space", " ") : event.key;
   // A held key would fire again, or follow the result's first link.
-  const fires = [" ", "Enter"].includes(event.key);
+  const fires = [" ", "Enter"].includes(key);
   if (fires && event.repeat) return event.preventDefault();
   if (!field("aim") || event.target.matches("input") || event.ctrlKey || event.metaKey || event.altKey) return;
   if (document.querySelector("dialog[open]")) return;
-  if (event.key in KEYS) {
-    const [name, sign] = KEYS[event.key];
+  if (key in KEYS) {
+    const [name, sign] = KEYS[key];
     set(name, Number(field(name).value) + sign * (event.shiftKey ? 0.1 : 1));
   } else if (fires && !event.target.matches("a, button")) {
     field("aim").requestSubmit();

@@ -11,6 +11,10 @@ def test_all_ten_maps_by_keyboard(server, visit):
     for key in ["ArrowDown"] * 50 + ["Shift+ArrowUp"]:
         page.keyboard.press(key)
     expect(page.locator("#power")).to_have_value("10.1")
+    page.locator("#angle").clear()
+    page.keyboard.type("４５。５")
+    expect(page.locator("#angle")).to_have_value("45.5")
+    page.locator("#angle").blur()
     page.keyboard.press("Space")
     expect(page.get_by_role("status")).to_contain_text("Shell 1")
     for number in range(1, 11):
