@@ -7,6 +7,7 @@ from typing import Any, Literal, NamedTuple
 from colosseum.games.dice import Dice
 from colosseum.games.pictures import Artist
 from colosseum.games.protocol import Game, Json, Result
+from colosseum.phrases import phrase
 
 # The modes that no game ranks. A retired run was ranked, on a map that a wrong clock gave away.
 PRACTICE, EVALUATION, RETIRED = "practice", "eval", "retired"
@@ -46,7 +47,7 @@ class Board:
     name: str
     title: str
     mode: Mode
-    columns: tuple[Column, ...] = (Column("points", "Points"),)
+    columns: tuple[Column, ...] = (Column("points", phrase("Points")),)
     kinds: tuple[str, ...] = KINDS
     admits: Callable[[str, Any], bool] = lambda kind, state: True
     judge: Callable[[Any, float], Result | None] | None = None  # By default, the game's result.

@@ -3,7 +3,7 @@
 const game = document.getElementById("sokoban");
 const table = document.getElementById("table");
 const board = () => document.getElementById("pieces").dataset;
-const say = (text) => (document.getElementById("status").textContent = text);
+const say = (name) => (document.getElementById("status").textContent = game.dataset[name]);
 const KEYS = { arrowup: "u", arrowdown: "d", arrowleft: "l", arrowright: "r", w: "u", s: "d", a: "l", d: "r" };
 const STORE = `queue ${game.dataset.path}?${game.dataset.query}`;
 const NEW_DAY = "sokoban: new day";
@@ -16,7 +16,7 @@ let taps = Promise.resolve();
 
 function enter(...inputs) {
   if (board().status !== "playing") {
-    if (inputs[0] === "retrace") say("The run is over, and a retrace cannot reopen it.");
+    if (inputs[0] === "retrace") say("runOver");
     if (inputs[0] !== "undo" || queue.length) return; // A second tap must not cost a good step.
   }
   queue.push(...inputs);
@@ -42,7 +42,7 @@ async function flush() {
       settle(outcome, before, steps.length || 1);
     } catch {
       unsure = true;
-      say("No connection. Your moves are kept, and will be sent when it is back.");
+      say("movesKept");
       await new Promise((resume) => setTimeout(resume, 700));
     }
   }
@@ -54,7 +54,7 @@ function settle(outcome, before, sent) {
   else if (unsure) dropLanded(before);
   else {
     queue = [];
-    say("This run had moved on in another tab. Here is where it stands.");
+    say("otherTab");
   }
   if (board().status !== "playing") queue = queue[0] === "undo" ? ["undo"] : [];
   unsure = false;
@@ -125,7 +125,7 @@ function slide(before, after) {
 async function look(cell = {}) {
   if (busy) return;
   busy = true;
-  await exchange("look", cell, "GET").catch(() => say("No connection."));
+  await exchange("look", cell, "GET").catch(() => say("offline"));
   busy = false;
   flush();
 }
@@ -161,7 +161,8 @@ document.addEventListener("click", ({ target }) => {
 });
 
 document.addEventListener("keydown", (event) => {
-  const key = event.key.toLowerCase();
+  // An input method, such as for Chinese, hides the letter but not the key's place.
+  const key = (event.key === "Process" ? event.code.replace("Key", "") : event.key).toLowerCase();
   const input = key === "z" ? document.getElementById("back").dataset.input : KEYS[key];
   if (!input || event.ctrlKey || event.metaKey || event.altKey) return;
   if (event.target.matches("input") || document.querySelector("dialog[open]")) return;
@@ -179,7 +180,7 @@ for (const part of [".stage", board().status === "playing" ? ".pad" : ".result .
 }
 
 // Where a run has expired, the page has already said so, with a link to it.
-if (sessionStorage.getItem(NEW_DAY) && !document.querySelector("#status a")) say("A new day has begun, and this is its puzzle.");
+if (sessionStorage.getItem(NEW_DAY) && !document.querySelector("#status a")) say("newDay");
 sessionStorage.removeItem(NEW_DAY);
 
 // After a reload, send whatever had not landed.

@@ -23,12 +23,13 @@ from colosseum.games.dice import Dice
 from colosseum.games.pictures import Artist, Recording
 from colosseum.games.protocol import Json, Outcome
 from colosseum.games.spec import Board, Column, EvalSpec, GameSpec, Mode, Scored, Suite
+from colosseum.phrases import phrase
 
 RANKED = Mode("artillery", ARTILLERY.name, runs_a_day=1)
 _COLUMNS = (
-    Column("points", "Points"),
-    Column("mean_miss", "Mean miss", float),
-    Column("maps", "Maps", minor=True),
+    Column("points", phrase("Points")),
+    Column("mean_miss", phrase("Mean miss"), float),
+    Column("maps", phrase("Maps"), minor=True),
 )
 
 
@@ -79,13 +80,13 @@ class ArtilleryArtist(Artist):
 
 
 SPEC = GameSpec(
-    "Artillery",
+    phrase("Artillery"),
     (ARTILLERY,),
     (
-        Board("artillery", "Artillery", RANKED, _COLUMNS, admits=_in_full_game),
+        Board("artillery", phrase("Artillery"), RANKED, _COLUMNS, admits=_in_full_game),
         Board(
             "shot",
-            "Daily Shot",
+            phrase("Daily Shot"),
             RANKED,
             _COLUMNS,
             kinds=("human",),

@@ -7,20 +7,36 @@ from colosseum.games.artillery.aims import LIMITS
 from colosseum.games.artillery.physics import HEIGHT, MUZZLE_HEIGHT, SAMPLES, SPACING, WIDTH
 from colosseum.games.artillery.rules import MAPS, SHELLS
 from colosseum.games.protocol import PLAYING, Json
+from colosseum.phrases import phrase
 
 RULES = {
-    "field": f"x runs from 0 (left) to {WIDTH}, elevation from 0 up to {HEIGHT}. `terrain` is"
-    f" {SAMPLES} evenly spaced elevations joined by straight lines. Shells may fly above the top.",
-    "aim": "angle is degrees counter-clockwise from the right: 0 fires right, 90 straight up, 180"
-    " left. So for a target on your left, use an angle above 90. power is 0 to 100. Both are"
-    f" rounded to one decimal. A shell starts {MUZZLE_HEIGHT} above the tank.",
-    "physics": "Gravity and wind (positive blows right) act on the shell. The wind holds for a"
-    " whole map. Gravity, muzzle speed and the wind's strength are not given: learn them from your"
-    " shots. They are the same on every map of a run.",
-    "feedback": "result is hit (within the target's radius), close (within three radii), miss or"
-    " off_map. landed is short, long or on_target, as seen from the tank.",
-    "score": "Five shells a map. A hit on shell 1 scores 5, on shell 2 scores 4, down to 1 on"
-    " shell 5; no hit scores 0. Ten maps make 50.",
+    "field": phrase(
+        "x runs from 0 (left) to %(width)s, elevation from 0 up to %(height)s. `terrain` is"
+        " %(samples)s evenly spaced elevations joined by straight lines. Shells may fly above the"
+        " top.",
+        width=WIDTH,
+        height=HEIGHT,
+        samples=SAMPLES,
+    ),
+    "aim": phrase(
+        "angle is degrees counter-clockwise from the right: 0 fires right, 90 straight up, 180"
+        " left. So for a target on your left, use an angle above 90. power is 0 to 100. Both are"
+        " rounded to one decimal. A shell starts %(height)s above the tank.",
+        height=MUZZLE_HEIGHT,
+    ),
+    "physics": phrase(
+        "Gravity and wind (positive blows right) act on the shell. The wind holds for a whole map."
+        " Gravity, muzzle speed and the wind's strength are not given: learn them from your shots."
+        " They are the same on every map of a run."
+    ),
+    "feedback": phrase(
+        "result is hit (within the target's radius), close (within three radii), miss or off_map."
+        " landed is short, long or on_target, as seen from the tank."
+    ),
+    "score": phrase(
+        "Five shells a map. A hit on shell 1 scores 5, on shell 2 scores 4, down to 1 on shell 5;"
+        " no hit scores 0. Ten maps make 50."
+    ),
 }
 BRIEFING = "\n".join(
     [

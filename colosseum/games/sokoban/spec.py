@@ -15,6 +15,7 @@ from colosseum.games.sokoban.game import SOKOBAN, Map
 from colosseum.games.sokoban.palette import HOUSE, Palette, random_palette
 from colosseum.games.sokoban.tiers import TIERS
 from colosseum.games.spec import Board, Column, EvalSpec, GameSpec, Mode, Suite
+from colosseum.phrases import phrase
 
 WEEKDAY_TIERS = (3, 3, 3, 4, 4, 4, 5)
 
@@ -28,11 +29,11 @@ _mode = partial(
 )
 DAILY, VISUAL = _mode("daily", extra_runs=True), _mode("visual", view="image")
 _COLUMNS = (
-    Column("steps", "Steps"),
-    Column("effective_steps_ratio", "Ratio", float),
-    Column("flawless", "Flawless", bool, minor=True),
-    Column("seconds", "Seconds", minor=True),
-    Column("score", "Score", minor=True),
+    Column("steps", phrase("Steps")),
+    Column("effective_steps_ratio", phrase("Ratio"), float),
+    Column("flawless", phrase("Flawless"), bool, minor=True),
+    Column("seconds", phrase("Seconds"), minor=True),
+    Column("score", phrase("Score"), minor=True),
 )
 
 
@@ -74,11 +75,11 @@ def _palette(run: Recording) -> Palette:
 
 
 SPEC = GameSpec(
-    "Sokoban",
+    phrase("Sokoban"),
     (SOKOBAN,),
     (
-        Board("daily", "Daily Sokoban", DAILY, _COLUMNS),
-        Board("visual", "Visual Sokoban", VISUAL, _COLUMNS, kinds=("agent",)),
+        Board("daily", phrase("Daily Sokoban"), DAILY, _COLUMNS),
+        Board("visual", phrase("Visual Sokoban"), VISUAL, _COLUMNS, kinds=("agent",)),
     ),
     EvalSpec(
         top_score=100,

@@ -10,6 +10,7 @@ from colosseum.games.artillery import benchmark
 from colosseum.games.artillery.physics import BASE
 from colosseum.games.artillery.rules import MAPS, SHELLS, shots_param
 from colosseum.games.artillery.scorecard import Scorecard
+from colosseum.phrases import phrase
 from colosseum.services.accounts import limits
 from colosseum.services.artillery import images, submissions
 from colosseum.web import context, errors
@@ -23,10 +24,10 @@ blueprint = Blueprint("benchmark", __name__)
 
 
 class ResultForm(Arguments):
-    model: Label = Field(min_length=1, description="Give the model's name.")
-    version: Label = Field(min_length=1, description="Give its version or date.")
+    model: Label = Field(min_length=1, description=phrase("Give the model's name."))
+    version: Label = Field(min_length=1, description=phrase("Give its version or date."))
     links: Annotated[str, StringConstraints(max_length=40_000)] = Field(
-        description="Paste the part of the answer that has the ten replay links."
+        description=phrase("Paste the part of the answer that has the ten replay links.")
     )
 
 

@@ -11,6 +11,7 @@ from colosseum.games.artillery.game import by_map, went_beyond_first_map
 from colosseum.games.artillery.physics import WIDTH, Field, Physics, Point
 from colosseum.games.artillery.rules import Shot
 from colosseum.games.protocol import Json
+from colosseum.phrases import phrase
 from colosseum.services.arena import Caller
 from colosseum.services.play.replays import Replay
 from colosseum.services.runs.plays import Play
@@ -19,6 +20,12 @@ from colosseum.web.views import RunView
 
 MARKER = 44  # The width of a shell's numbered marker where it is largest, on a phone.
 _LOWEST, _HIGHEST = 2, 458  # The elevations between which a whole marker is in the drawing.
+_RESULTS = {
+    "hit": phrase("hit"),
+    "close": phrase("close"),
+    "miss": phrase("miss"),
+    "off_map": phrase("off map"),
+}
 
 
 class Arc(NamedTuple):
@@ -83,20 +90,28 @@ def timeline_of_maps(
     maps: Mapping[str, tuple[Field, Sequence[Shot]]], physics: Physics, notes: Mapping[int, str]
 ) -> Timeline:
     """Return a frame for each shell. The scene lists the maps, each with its first frame."""
-    captions: list[str] = ["Before the first shell"]
+    captions: list[str] = [phrase("Before the first shell")]
     scene: list[Json] = []
     for name, (field, shots) in maps.items():
         drawn = arcs(field, physics, shots)
         scene.append({"name": name, "field": field, "arcs": drawn, "first": len(captions)})
-        which = f"Map {name}, shell" if len(maps) > 1 else "Shell"
-        captions += [
-            f"{which} {n}: angle {shot.angle:g}, power {shot.power:g}: "
-            + shot.result.replace("_", " ")
-            for n, shot in enumerate(shots, 1)
-        ]
+        which = name if len(maps) > 1 else None
+        captions += [_caption(which, number, shot) for number, shot in enumerate(shots, 1)]
     return Timeline(
         captions, note_spans(notes, len(captions) - 1), scene, "artillery/timeline.html"
     )
+
+
+def _caption(map_name: str | None, number: int, shot: Shot) -> str:
+    how = phrase(
+        "angle %(angle)g, power %(power)g: %(result)s",
+        angle=shot.angle,
+        power=shot.power,
+        result=_RESULTS[shot.result],
+    )
+    if map_name is None:
+        return phrase("Shell %(number)s: %(how)s", number=number, how=how)
+    return phrase("Map %(map)s, shell %(number)s: %(how)s", map=map_name, number=number, how=how)
 
 
 def replay_values(caller: Caller, replay: Replay) -> Json:

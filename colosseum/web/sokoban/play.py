@@ -14,6 +14,7 @@ from colosseum.games.sokoban.bots import safe_path
 from colosseum.games.sokoban.game import SOKOBAN
 from colosseum.games.sokoban.spec import DAILY
 from colosseum.games.spec import PRACTICE
+from colosseum.phrases import phrase
 from colosseum.services import days
 from colosseum.services.accounts import people
 from colosseum.services.arena import Caller
@@ -110,11 +111,13 @@ def move(caller: Caller, run_id: int, given: MoveForm) -> ActionResult:
     if given.command == rules.UNDO:
         play = plays.get_own(caller, SOKOBAN.name, run_id)
         if play.run.mode != PRACTICE:
-            raise Refusal("no_undo", "Free undo is for practice. A ranked run has one retrace.")
+            raise Refusal(
+                "no_undo", phrase("Free undo is for practice. A ranked run has one retrace.")
+            )
         if play.finished:
             return ActionResult(practice.undo_loss(caller, play), 0, None, None)
     if not (moves := [given.command] if given.command else list(given.moves)):
-        raise Refusal("invalid_direction", "No move was sent.")
+        raise Refusal("invalid_direction", phrase("No move was sent."))
     turn = actions.ActionRequest(
         SOKOBAN.name, moves, run_id, expect_inputs=given.turn, continue_if_blocked=True
     )
@@ -127,7 +130,7 @@ def _find_or_open_run(caller: Caller, shown: ShownRun) -> int:
         return practice.current_or_new(caller, shown.choice(), "text").run.id
     play = visits.today(caller, DAILY)
     if play.puzzle.id != shown.puzzle:
-        raise Refusal("new_day", "A new day has begun, and this is its puzzle.")
+        raise Refusal("new_day", phrase("A new day has begun, and this is its puzzle."))
     return play.run.id or attempts.current_or_new(caller, DAILY).run.id
 
 
@@ -164,7 +167,7 @@ def walk_to(play: Play, tap: Tap) -> dict[str, object]:
     pushes = (way for way, offset in level.offsets.items() if position.player + offset == cell)
     moves = next(pushes, None) if cell in position.boxes else safe_path(level, position, cell)
     if not moves:
-        return {"message": "There is no safe walk to that cell."}
+        return {"message": phrase("There is no safe walk to that cell.")}
     cells = list(accumulate((level.offsets[way] for way in moves), initial=position.player))
     return {"route": {"moves": moves, "cells": cells}}
 

@@ -6,9 +6,10 @@ from urllib.parse import urlencode
 from colosseum.games.protocol import Json
 from colosseum.games.sokoban import rules
 from colosseum.games.sokoban.analyse import frames
-from colosseum.games.sokoban.board import DIRECTIONS, Level, Position
+from colosseum.games.sokoban.board import Level, Position
 from colosseum.games.sokoban.spec import DAILY
-from colosseum.games.spec import PRACTICE
+from colosseum.games.spec import KINDS, PRACTICE
+from colosseum.phrases import listed, phrase
 from colosseum.services.arena import Caller
 from colosseum.services.community.reports import Report
 from colosseum.services.play import analyses, visits
@@ -20,6 +21,16 @@ from colosseum.web.game_pages import DayDigest
 from colosseum.web.sokoban import reviews, scenes
 from colosseum.web.timelines import Timeline, note_spans
 from colosseum.web.views import Part, RunView
+
+_WAYS = {"u": phrase("up"), "d": phrase("down"), "l": phrase("left"), "r": phrase("right")}
+_TAKING_BACK = {rules.RETRACE: phrase("Retrace"), rules.UNDO: phrase("Undo")}
+_LOSSES = {
+    "trap": phrase("trap"),
+    "dead_end": phrase("dead end"),
+    "budget": phrase("budget"),
+    "resigned": phrase("resigned"),
+    "expired": phrase("expired"),
+}
 
 
 class BoardView(NamedTuple):
@@ -60,15 +71,19 @@ def timeline(replay: Replay) -> Timeline:
     track = scenes.track(level, (frame.position for frame in shown))
     scene = {"level": level, "track": track, "steps": [frame.steps for frame in shown]}
     notes = note_spans(replay.notes, len(actions))
-    return Timeline(["Start", *captions], notes, scene, "sokoban/timeline.html")
+    return Timeline([phrase("Start"), *captions], notes, scene, "sokoban/timeline.html")
 
 
 def _caption(action: str, steps: int, counted: bool) -> str:
-    if action in DIRECTIONS:
-        return f"Step {steps}: {DIRECTIONS[action]}{'' if counted else ' (taken back later)'}"
+    if way := _WAYS.get(action):
+        step = phrase("Step %(number)s: %(way)s", number=steps, way=way)
+        return step if counted else phrase("%(step)s (taken back later)", step=step)
     if action == rules.RESIGN:
-        return "Resign"
-    return f"{action.capitalize()}: back to " + (f"step {steps}" if steps else "the start")
+        return phrase("Resign")
+    how = _TAKING_BACK[action]
+    if steps:
+        return phrase("%(how)s: back to step %(number)s", how=how, number=steps)
+    return phrase("%(how)s: back to the start", how=how)
 
 
 def replay_values(caller: Caller, replay: Replay) -> Json:
@@ -96,20 +111,35 @@ def practice_path(source: Json, tier: int | None = None) -> str:
 
 def report_section(report: Report, mode: str) -> Part:
     """Return a closed day's map, with its solution and where runs were lost."""
-    content = report.maps[mode].content
-    values = {"level": content.level, "solution": content.solution, "counts": report.figures[mode]}
-    return Part("sokoban/report.html", values | {"mode": mode, "for_people": mode == DAILY.name})
+    content, counts = report.maps[mode].content, report.figures[mode]
+    values = {"level": content.level, "solution": content.solution, "counts": counts}
+    values |= {"losses": _losses(counts["reasons"]), "mode": mode, "for_people": mode == DAILY.name}
+    return Part("sokoban/report.html", values)
+
+
+def _losses(reasons: Json) -> str:
+    if not reasons:
+        return phrase("No run was lost.")
+    each = (phrase("%(runs)s %(why)s", runs=n, why=_LOSSES[why]) for why, n in reasons.items())
+    return phrase("Lost runs: %(losses)s. A mark is where the player stood.", losses=listed(each))
 
 
 def day_digest(counts: Json) -> DayDigest:
     tier, optimal = counts["tier"], counts["optimal"]
-    agents, people = ("{solved} of {played}".format(**counts[kind]) for kind in ("agent", "human"))
+    agents, people = (phrase("%(solved)s of %(played)s", **counts[kind]) for kind in KINDS)
     return DayDigest(
-        f"Tier {tier}, optimum {optimal}. Solved by {agents} agents and {people} people.",
+        phrase(
+            "Tier %(tier)s, optimum %(optimum)s."
+            " Solved by %(agents)s agents and %(people)s people.",
+            tier=tier,
+            optimum=optimal,
+            agents=agents,
+            people=people,
+        ),
         [
-            ("Tier", tier, True),
-            ("Optimum", optimal, True),
-            ("Agents solved", agents, False),
-            ("People solved", people, False),
+            (phrase("Tier"), tier, True),
+            (phrase("Optimum"), optimal, True),
+            (phrase("Agents solved"), agents, False),
+            (phrase("People solved"), people, False),
         ],
     )
