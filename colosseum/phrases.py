@@ -54,6 +54,13 @@ def listed(items: Iterable[str]) -> str:
     )
 
 
+def either(items: Iterable[str]) -> str:
+    """Return the items with "or" between them."""
+    return reduce(
+        lambda first, next_: phrase("%(first)s or %(next)s", first=first, next=next_), items
+    )
+
+
 def _made(english: str, template: str, plural: str | None, values: dict[str, Any]) -> Phrase:
     made = Phrase(english)
     made.template, made.plural, made.values = template, plural, values

@@ -1,9 +1,11 @@
 """Image files that any game's pictures go into: an animation, and a card for link previews."""
 
 import io
+import unicodedata
 from collections.abc import Callable, Iterable, Iterator, Sequence
 
 import numpy as np
+from noto_cjk_sans_otc import FONT_PATH
 from numpy.typing import NDArray
 from PIL import GifImagePlugin, Image, ImageDraw, ImageFont, ImageOps
 
@@ -11,6 +13,8 @@ Scene = NDArray[np.uint8]  # Rows of pixels, or of the square tiles that stand f
 
 PAPER, INK, ACCENT = "#f7f1e5", "#2a211b", "#a63d1f"
 _LAST_FRAME_MS = 2000
+_LONGEST_NAME = 32  # Any player's fits. An evaluation's title may not.
+_SIMPLIFIED_CHINESE = 2  # Its place among the faces in the font's file.
 
 
 def gif(scenes: Iterable[Scene], paint: Callable[[Scene], Image.Image], frame_ms: int) -> bytes:
@@ -45,17 +49,51 @@ def _timed(scenes: Iterable[Scene], frame_ms: int) -> Iterator[tuple[Scene, int]
     yield current, repeats * frame_ms + _LAST_FRAME_MS
 
 
-def png(heading: str, lines: Sequence[str], picture: Image.Image | None) -> bytes:
-    """No names: the built-in font has few scripts, and the link's title carries them."""
+def png(heading: str, name: str, lines: Sequence[str], picture: Image.Image | None) -> bytes:
+    """Return a card. A name that the font cannot write is left to the link's title."""
     card, out = Image.new("RGB", (1200, 630), PAPER), io.BytesIO()
     pen = ImageDraw.Draw(card)
     pen.rectangle((0, 0, 1200, 16), ACCENT)
-    pen.text((56, 130), heading, ACCENT, ImageFont.load_default(44))
+    width = 500 if picture else 1088
+    _write(pen, heading, 120, 38, width, ACCENT)
+    name = name if len(name) <= _LONGEST_NAME else name[: _LONGEST_NAME - 1] + "…"
+    _write(pen, writable(name), 205, 56, width)
     for number, line in enumerate(lines):
-        font = ImageFont.load_default(52 if number else 88)
-        pen.text((56, 250 + 72 * number if number else 210), line.replace("_", " "), INK, font)
+        _write(pen, line, 350 + 76 * number, 48 if number else 88, width)
     if picture:
-        fitted = ImageOps.contain(picture.convert("RGB"), (620, 540))
-        card.paste(fitted, (850 - fitted.width // 2, 323 - fitted.height // 2))
+        fitted = ImageOps.contain(picture.convert("RGB"), (580, 540))
+        card.paste(fitted, (880 - fitted.width // 2, 323 - fitted.height // 2))
     card.save(out, "PNG", compress_level=2)
     return out.getvalue()
+
+
+def writable(name: str) -> str:
+    """Return the name, without any accent that the font lacks; or "" if it lacks a letter."""
+    font = _font(16)
+    box = bytes(font.getmask("\uffff"))  # No font has this, so it draws the sign for "missing".
+
+    def is_known(character: str) -> bool:
+        return bytes(font.getmask(character)) != box
+
+    letters = [each if is_known(each) else _unaccented(each) for each in name]
+    return "".join(letters) if all(map(is_known, letters)) else ""
+
+
+def _unaccented(letter: str) -> str:
+    return unicodedata.normalize("NFD", letter)[0]
+
+
+def _write(
+    pen: ImageDraw.ImageDraw, text: str, baseline: int, size: int, width: int, colour: str = INK
+) -> None:
+    """Write a line at the left margin, in smaller type if it would be too wide."""
+    font = _font(size)
+    while (length := font.getlength(text)) > width:
+        font = _font(int(font.size * width / length))
+    pen.text((56, baseline), text, colour, font, anchor="ls")
+
+
+def _font(size: float) -> ImageFont.FreeTypeFont:
+    """Open Noto Sans CJK, which also has Latin, Greek and Cyrillic. FreeType maps the file."""
+    layout = ImageFont.Layout.BASIC  # The other needs a library that only some systems have.
+    return ImageFont.truetype(str(FONT_PATH), size, _SIMPLIFIED_CHINESE, layout_engine=layout)

@@ -7,6 +7,19 @@ from PIL import Image, ImageDraw, ImageFont
 
 from colosseum.games import card
 from colosseum.games.protocol import Outcome
+from colosseum.phrases import counted, phrase
+
+# A run's reason for ending, or else its status.
+_ENDINGS = {
+    "playing": phrase("still playing"),
+    "solved": phrase("solved"),
+    "finished": phrase("finished"),
+    "trap": phrase("lost to a trap"),
+    "dead_end": phrase("dead end"),
+    "budget": phrase("out of steps"),
+    "resigned": phrase("resigned"),
+    "expired": phrase("expired"),
+}
 
 
 class Recording(NamedTuple):
@@ -35,7 +48,8 @@ class Artist:
         self, run: Recording, outcome: Outcome, map_is_secret: bool
     ) -> tuple[list[str], Image.Image | None]:
         """Return the lines and picture of a link preview, which must give no move away."""
-        return [f"{outcome.steps} steps", outcome.reason or outcome.status], None
+        ending = _ENDINGS.get(outcome.reason or outcome.status, phrase("unfinished"))
+        return [counted("%(num)s step", "%(num)s steps", outcome.steps), ending], None
 
 
 def _caption(text: str) -> Image.Image:

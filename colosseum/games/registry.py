@@ -6,6 +6,7 @@ from colosseum.errors import Refusal
 from colosseum.games.artillery import spec as artillery
 from colosseum.games.protocol import Game
 from colosseum.games.sokoban import spec as sokoban
+from colosseum.phrases import phrase
 
 INSTALLED = [sokoban.SPEC, artillery.SPEC]
 DEFAULT_MODE = sokoban.DAILY  # The front page's, and the one that registering opens.
@@ -20,5 +21,9 @@ def rules_of(game: str, version: int) -> Game[Any, Any]:
     for rules in GAMES[game].versions if game in GAMES else ():
         if rules.version == version:
             return rules
-    message = f"This arena has no version {version} of the {game} rules. Upgrade it."
+    message = phrase(
+        "This arena has no version %(version)s of the %(game)s rules. Upgrade it.",
+        version=version,
+        game=game,
+    )
     raise Refusal("unknown_rules", message, 500)

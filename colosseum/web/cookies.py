@@ -5,6 +5,7 @@ import secrets
 from flask import Response, request
 
 from colosseum.errors import Refusal
+from colosseum.phrases import phrase, sentences
 from colosseum.services.accounts import people
 from colosseum.services.arena import Caller
 from colosseum.web import context
@@ -12,6 +13,7 @@ from colosseum.web.templating import redirect
 
 NEWCOMER = "newcomer"  # Holds a secret from which a form, however often sent, makes one player.
 _COOKIE_SECONDS = 400 * 86400  # The longest that browsers allow.
+_ALLOW_COOKIES = phrase("Allow this site's cookies, then try again.")
 
 
 def is_secure(caller: Caller) -> bool:
@@ -42,7 +44,7 @@ def with_newcomers_secret(response: Response, caller: Caller) -> Response:
 def newcomers_secret() -> str:
     """Return the secret that came with the form, or refuse."""
     if not (secret := request.cookies.get(NEWCOMER)):
-        raise Refusal("no_cookie", "Allow this site's cookies, then try again.")
+        raise Refusal("no_cookie", _ALLOW_COOKIES)
     return secret
 
 
@@ -64,6 +66,6 @@ def give_secret_and_repeat(caller: Caller) -> Response:
 def _repeat() -> Response:
     """Return a redirect that repeats the post, or refuse if this is already the repeat."""
     if "joined" in request.args:
-        cause = "Your browser refused the cookie that holds your runs."
-        raise Refusal("no_cookie", f"{cause} Allow this site's cookies, then try again.")
+        cause = phrase("Your browser refused the cookie that holds your runs.")
+        raise Refusal("no_cookie", sentences(cause, _ALLOW_COOKIES))
     return redirect(f"{request.path}?{request.query_string.decode(errors='replace')}&joined", 307)

@@ -8,19 +8,35 @@ from flask import Flask, Response, request
 from werkzeug.exceptions import HTTPException, MethodNotAllowed
 
 from colosseum.errors import Refusal, quoted
+from colosseum.phrases import Phrase, phrase
+from colosseum.web import language
 from colosseum.web.context import MAX_BODY, json_response
 from colosseum.web.templating import page
 
 _FOR_PROGRAMS = ("/api", "/.well-known", "/mcp", "/healthz")
 # By code, where a program is told to do something that a person cannot.
 _FOR_PEOPLE = {
-    "internal_error": "The arena failed, and has logged why. Reload the page to see how it stands.",
-    "method_not_allowed": "This address cannot be opened that way. Go back, and use the page.",
-    "no_attempts_left": "You have no attempts left. Practice is unlimited.",
-    "not_found": "There is no page at this address. Check it for a typo.",
-    "too_large": f"That is more than {MAX_BODY // 1024} KB. Go back, and send less.",
+    "bad_request": phrase("The arena could not read that request. Go back, and try again."),
+    "internal_error": phrase(
+        "The arena failed, and has logged why. Reload the page to see how it stands."
+    ),
+    "method_not_allowed": phrase(
+        "This address cannot be opened that way. Go back, and use the page."
+    ),
+    "no_attempts_left": phrase("You have no attempts left. Practice is unlimited."),
+    "not_found": phrase("There is no page at this address. Check it for a typo."),
+    "too_large": phrase(
+        "That is more than %(size)s KB. Go back, and send less.", size=MAX_BODY // 1024
+    ),
 }
-_FIELD_NAMES = {"api_key": "API key", "eval_key": "evaluation key", "replay_url": "replay link"}
+_FIELD_NAMES = {
+    "api_key": phrase("API key"),
+    "eval_key": phrase("evaluation key"),
+    "replay_url": phrase("replay link"),
+}
+_FIELD = re.compile(rf"(?<![\w'])({'|'.join(_FIELD_NAMES)})\b", re.ASCII)
+# How `Arguments.read` begins a refusal, which goes on in pydantic's English.
+_BAD_ARGUMENT = re.compile(r"`(\w+)` (is missing|cannot be)")
 
 
 def install(app: Flask) -> None:
@@ -41,11 +57,24 @@ def as_refusal(error: Exception) -> Refusal:
 
 
 def for_people(refusal: Refusal) -> str:
-    """Return the refusal's message as a page shows it, without the API's terms."""
+    """Return the refusal's message in the reader's language, without the API's terms."""
     message = _FOR_PEOPLE.get(refusal.code, refusal.message)
-    for field, words in _FIELD_NAMES.items():
-        message = message.replace(f" {field}", f" {words}")
-    return re.sub(r"`(\w+)`", r"“\1”", message)
+    if language.current() != "en" and not isinstance(message, Phrase):
+        message = _about_argument(message) or message
+    said = _FIELD.sub(lambda field: language.say(_FIELD_NAMES[field[0]]), language.say(message))
+    return re.sub(r"`(\w+)`", r"“\1”", said, flags=re.ASCII)
+
+
+def _about_argument(message: str) -> Phrase | None:
+    """Return a sentence that names the argument which the message refuses, if it refuses one."""
+    if not (found := _BAD_ARGUMENT.match(message)):
+        return None
+    name, fault = found.groups()
+    if fault == "is missing":
+        return phrase("`%(name)s` is missing. Fill it in, and try again.", name=name)
+    if limit := re.search(r"should have at most (\d+) characters", message):
+        return phrase("`%(name)s` can have at most %(most)s characters.", name=name, most=limit[1])
+    return phrase("`%(name)s` cannot have that value. Check it, and try again.", name=name)
 
 
 def _from_http(error: HTTPException) -> Refusal:
@@ -66,7 +95,7 @@ def _respond(error: Exception) -> Response:
     if request.path.startswith(_FOR_PROGRAMS):
         response = json_response(refusal.reply(), refusal.status)
     elif refusal.code == "map_not_ready":
-        response = page("making.html", 202, message=refusal.message)
+        response = page("making.html", 202, message=for_people(refusal))
         response.headers["Refresh"] = "1"
     else:
         response = page(
@@ -76,6 +105,8 @@ def _respond(error: Exception) -> Response:
             code=refusal.code,
             message=for_people(refusal),
         )
+        if request.blueprint is None:  # No page's own hook runs for an address that has no page.
+            language.remember(response)
     if wait := refusal.details.get("retry_after_ms"):
         response.headers["Retry-After"] = str(math.ceil(wait / 1000))
     if isinstance(error, MethodNotAllowed):

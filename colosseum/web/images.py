@@ -1,12 +1,13 @@
 """Pictures of runs, under the same secrecy as their replays."""
 
-from flask import Blueprint, Response
+from flask import Blueprint, Response, request
+from flask_babel import force_locale
 
 from colosseum.services.accounts import limits
 from colosseum.services.arena import Caller
 from colosseum.services.play import images, replays
 from colosseum.services.play.replays import Replay
-from colosseum.web import context
+from colosseum.web import context, language
 from colosseum.wire.arguments import Count
 from colosseum.wire.runs import RunLink
 
@@ -16,6 +17,12 @@ PRIVATE_CACHE = {"Cache-Control": "private, max-age=3600"}
 
 class ImageLink(RunLink):
     frame: Count | None = None
+
+
+def say_on_card(words: str) -> str:
+    """Return the words in the address's language. Cards are cached, so no header has a say."""
+    with force_locale(language.current() if request.args.get("lang") else "en"):
+        return str(language.say(words))
 
 
 def _find_replay(run_id: str) -> tuple[Caller, Replay, ImageLink]:
@@ -41,7 +48,8 @@ def frame(run_id: str) -> Response:
 def preview(run_id: str) -> Response:
     caller, replay, _ = _find_replay(run_id)
     with limits.spending(caller, limits.IMAGES):
-        return Response(images.preview(replay), headers=PRIVATE_CACHE, mimetype="image/png")
+        png = images.preview(caller.arena, replay, say_on_card)
+    return Response(png, headers=PRIVATE_CACHE, mimetype="image/png")
 
 
 @blueprint.get("/run/<run_id>/replay.gif")

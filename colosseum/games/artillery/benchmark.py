@@ -10,6 +10,7 @@ from colosseum.games.artillery.generate import Kind, generate
 from colosseum.games.artillery.physics import BASE, Field
 from colosseum.games.artillery.rules import Aim, Shot
 from colosseum.games.protocol import PLAYING
+from colosseum.phrases import phrase, sentences
 
 VERSION = "v1"
 PRACTICE = "practice-"
@@ -46,10 +47,17 @@ def play(name: str, aims: Iterable[Aim]) -> Attempt:
     attempt = Attempt(name, field_of(name), [])
     for aim in aims:
         if (status := rules.status(attempt.shots)) != PLAYING:
-            cause = "has been hit" if status == "hit" else f"has had its {rules.SHELLS} shells"
-            raise Refusal("map_finished", f"{quoted(name)} {cause}. Go on to the next map.")
+            raise _finished(quoted(name), status)
         attempt.shots.append(rules.fire(attempt.field, BASE, aim))
     return attempt
+
+
+def _finished(name: str, status: str) -> Refusal:
+    if status == "hit":
+        cause = phrase("%(map)s has been hit.", map=name)
+    else:
+        cause = phrase("%(map)s has had its %(shells)s shells.", map=name, shells=rules.SHELLS)
+    return Refusal("map_finished", sentences(cause, phrase("Go on to the next map.")))
 
 
 @lru_cache(maxsize=1024)
@@ -58,12 +66,12 @@ def field_of(name: str) -> Field:
         return generate(f"{_SEED}/{name}", MAPS[name])
     if name.startswith(PRACTICE) and 0 < len(name) - len(PRACTICE) <= 64:
         return generate(name)
-    raise Refusal(
-        "unknown_map",
-        f"There is no map {quoted(name)}. Use a01 to a10, daily (with your api_key),"
+    message = phrase(
+        "There is no map %(map)s. Use a01 to a10, daily (with your api_key),"
         " or practice- and up to 64 characters.",
-        404,
+        map=quoted(name),
     )
+    raise Refusal("unknown_map", message, 404)
 
 
 @cache

@@ -8,6 +8,7 @@ from colosseum.games.artillery.generate import generate_set
 from colosseum.games.artillery.physics import Field, Physics, Point, draw_physics
 from colosseum.games.artillery.rules import MAPS, SHELLS, Aim, Shot
 from colosseum.games.protocol import PLAYING, Game, Json, Outcome, Result
+from colosseum.phrases import phrase
 
 FINISHED = "finished"
 
@@ -91,9 +92,15 @@ class Artillery(Game[list[Field], State]):
         return _result(state.scores, state.fired, state.missed_by) if state.fired else None
 
     def refusal_after_end(self, state: State) -> Refusal | None:
-        ending = f"This run ended on {sum(state.scores)} of {MAPS * SHELLS}."
-        advice = "Read the state to open the next, when there is one: the ranked run is once a day."
-        return Refusal("map_finished", f"{ending} {advice}") if state.finished else None
+        if not state.finished:
+            return None
+        message = phrase(
+            "This run ended on %(points)s of %(most)s. Read the state to open the next,"
+            " when there is one: the ranked run is once a day.",
+            points=sum(state.scores),
+            most=MAPS * SHELLS,
+        )
+        return Refusal("map_finished", message)
 
     def details(
         self, puzzle: list[Field], state: State, actions: list[str], elapsed: float

@@ -9,6 +9,7 @@ from colosseum.games.artillery import benchmark
 from colosseum.games.artillery.aims import parse_aim, parse_shots
 from colosseum.games.artillery.benchmark import MAPS, Attempt
 from colosseum.games.artillery.scorecard import Scorecard
+from colosseum.phrases import listed, phrase, sentences
 
 # What JSON, Markdown, HTML and browsers make of a link's punctuation.
 _BY_CODE = re.compile(r"(?:\\u00|%)(2[6cf]|3[abdf])", re.IGNORECASE)
@@ -35,15 +36,19 @@ def read(text: str) -> Scorecard:
         try:
             attempts = list(_attempts(dict(parse_qsl(query.lower()))))
         except Refusal as refusal:
-            passed_over = f" One link could not be used: {refusal.message}"
+            passed_over = phrase("One link could not be used: %(cause)s", cause=refusal.message)
             continue
         for attempt in attempts:
             longest[attempt.map] = _longer(longest.get(attempt.map, attempt), attempt)
     if missing := [name for name in MAPS if name not in longest]:
-        raise _bad_links(f"There is no link for {', '.join(missing)}.{passed_over}")
+        raise _bad_links(
+            phrase("There is no link for %(maps)s.", maps=listed(missing)), passed_over
+        )
     if cut_short := [name for name in MAPS if not longest[name].has_ended]:
-        cause = f"The link for {', '.join(cut_short)} stops before a hit or a fifth shell."
-        raise _bad_links(cause + passed_over)
+        cause = phrase(
+            "The link for %(maps)s stops before a hit or a fifth shell.", maps=listed(cut_short)
+        )
+        raise _bad_links(cause, passed_over)
     return Scorecard({name: longest[name] for name in MAPS})
 
 
@@ -57,7 +62,7 @@ def _attempts(link: dict[str, str]) -> Iterator[Attempt]:
     if "map" not in link and "shots" not in link:
         return
     if (name := link.get("map", "a01")) not in MAPS:
-        raise Refusal("unknown_map", f"{quoted(name)} is not a benchmark map.")
+        raise Refusal("unknown_map", phrase("%(map)s is not a benchmark map.", map=quoted(name)))
     fired = [parse_aim(link["angle"], link.get("power"))] if "angle" in link else []
     yield benchmark.play(name, [*parse_shots(link.get("shots", "")), *fired])
 
@@ -65,9 +70,10 @@ def _attempts(link: dict[str, str]) -> Iterator[Attempt]:
 def _longer(one: Attempt, other: Attempt) -> Attempt:
     """Return the attempt that goes on from the other, or refuse: a map is played once."""
     if any(mine != theirs for mine, theirs in zip(one.shots, other.shots, strict=False)):
-        raise _bad_links(f"There are two different links for {one.map}.")
+        raise _bad_links(phrase("There are two different links for %(map)s.", map=one.map))
     return max(one, other, key=lambda attempt: len(attempt.shots))
 
 
-def _bad_links(cause: str) -> Refusal:
-    return Refusal("invalid_links", f"{cause} Paste the last replay_url of each of a01 to a10.")
+def _bad_links(*causes: str) -> Refusal:
+    advice = phrase("Paste the last replay_url of each of a01 to a10.")
+    return Refusal("invalid_links", sentences(*causes, advice))

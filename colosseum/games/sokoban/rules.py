@@ -5,6 +5,7 @@ from typing import NamedTuple, Protocol
 from colosseum.errors import Refusal
 from colosseum.games.protocol import PLAYING
 from colosseum.games.sokoban.board import Level, Position
+from colosseum.phrases import phrase
 
 RETRACE, UNDO, RESIGN = "retrace", "undo", "resign"
 SOLVED = "solved"
@@ -81,14 +82,15 @@ def move(
 
 def undo(level: Level, state: State) -> State:
     if not state.path:
-        raise Refusal("nothing_to_retrace", "No step has been made yet. Make a move first.")
+        raise Refusal("nothing_to_retrace", phrase("No step has been made yet. Make a move first."))
     *_, position = level.trail(state.path[:-1])
     return state._replace(position=position, path=state.path[:-1], flawless=False)
 
 
 def retrace(level: Level, state: State) -> State:
     if state.retraced:
-        raise Refusal("retrace_used", "This run has used its one retrace. Play on, or resign.")
+        message = phrase("This run has used its one retrace. Play on, or resign.")
+        raise Refusal("retrace_used", message)
     return undo(level, state)._replace(retraced=True)
 
 

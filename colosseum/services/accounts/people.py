@@ -4,6 +4,7 @@ import base64
 from dataclasses import replace
 
 from colosseum.errors import Refusal
+from colosseum.phrases import phrase
 from colosseum.services.accounts import agents, keys, limits, names
 from colosseum.services.arena import Arena, Caller
 from colosseum.services.ranking import standings
@@ -41,7 +42,8 @@ def recover(caller: Caller, typed: str) -> str:
     code = keys.tidy_code(typed)
     if visitor(replace(caller, key=code)) is VISITOR:
         limits.spend(caller, limits.WRONG_KEYS)
-        raise Refusal("invalid_code", "No player has that recovery code. Check it for a typo.")
+        message = phrase("No player has that recovery code. Check it for a typo.")
+        raise Refusal("invalid_code", message)
     return code
 
 
@@ -54,7 +56,8 @@ def choose_name(caller: Caller, written: str, country: str | None) -> None:
         if player.name == name:
             return
         if player.name:
-            raise Refusal("already_named", "You have a name. Only the operator can change it.")
-        agents.require_free(sql, name, "If it is yours, enter your recovery code.")
+            message = phrase("You have a name. Only the operator can change it.")
+            raise Refusal("already_named", message)
+        agents.require_free(sql, name, phrase("If it is yours, enter your recovery code."))
         players.update(sql, player.id, country_code=country_code, **names.columns(name))
         standings.update_all(sql, players.get(sql, player.id))

@@ -6,6 +6,7 @@ from colosseum.clock import add_days
 from colosseum.errors import Refusal
 from colosseum.games.artillery.rules import Aim, Shot
 from colosseum.games.artillery.spec import RANKED
+from colosseum.phrases import phrase
 from colosseum.services import days
 from colosseum.services.accounts import keys, people
 from colosseum.services.arena import Caller
@@ -15,9 +16,9 @@ from colosseum.services.runs import plays, puzzles
 from colosseum.services.runs.plays import Play
 from colosseum.store import facts, runs
 
-MOVED_ON = "The run had moved on, so that shell was not fired. Aim again."
-NEW_DAY = "A new day has begun, with new maps, so that shell was not fired. Aim again."
-REPEATED = "That aim would land in the same place, so no shell was spent. Change it first."
+MOVED_ON = phrase("The run had moved on, so that shell was not fired. Aim again.")
+NEW_DAY = phrase("A new day has begun, with new maps, so that shell was not fired. Aim again.")
+REPEATED = phrase("That aim would land in the same place, so no shell was spent. Change it first.")
 
 
 def started_on(caller: Caller, day: str) -> Play | None:
@@ -53,7 +54,7 @@ def fire_daily(caller: Caller, aim: Aim, puzzle_id: int, fired: int) -> Play:
     if play.puzzle.id != puzzle_id:
         raise Refusal("stale_state", NEW_DAY, 409)
     if play.run.reason:
-        raise Refusal("no_active_run", "The run had closed, so that shell was not fired.")
+        raise Refusal("no_active_run", phrase("The run had closed, so that shell was not fired."))
     return fire(caller, play if play.run.id else _stored(caller, play), aim, fired)
 
 

@@ -1,16 +1,22 @@
 """Pictures of a stateless attempt at a benchmark map."""
 
+from collections.abc import Callable
+
 from colosseum.games import card
 from colosseum.games.artillery import draw
 from colosseum.games.artillery.benchmark import Attempt
 from colosseum.games.artillery.physics import BASE
+from colosseum.games.artillery.rules import SHELLS
+from colosseum.phrases import phrase
 from colosseum.services.arena import Arena
 from colosseum.services.play.images import GIF_SECONDS
 
 
-def preview(attempt: Attempt) -> bytes:
+def preview(attempt: Attempt, say: Callable[[str], str] = str) -> bytes:
+    """Return the card that a link to the attempt unfolds into."""
     picture = draw.picture(attempt.field, attempt.shots, BASE)
-    return card.png("Artillery benchmark", [f"{attempt.score} of 5"], picture)
+    score = phrase("%(points)s of %(most)s", points=attempt.score, most=SHELLS)
+    return card.png(say(phrase("Artillery benchmark")), "", [say(score)], picture)
 
 
 def animation(arena: Arena, attempt: Attempt) -> bytes:

@@ -1,6 +1,7 @@
 """Which part of a board a visitor has asked for."""
 
 from colosseum.errors import Refusal
+from colosseum.phrases import phrase
 from colosseum.services import days
 from colosseum.services.accounts import names
 from colosseum.services.arena import Arena
@@ -14,7 +15,8 @@ def period_of(arena: Arena, period: str | None, day: str | None) -> str:
     if period in (MONTH, ALL_TIME):
         return period
     if day and day > today:
-        raise Refusal("future_date", f"{day} has not begun here. Today is {today}.")
+        message = phrase("%(day)s has not begun here. Today is %(today)s.", day=day, today=today)
+        raise Refusal("future_date", message)
     return day or today
 
 

@@ -7,6 +7,7 @@ from colosseum.errors import Refusal, unless_unavailable
 from colosseum.games.protocol import Json
 from colosseum.games.registry import BOARDS, DEFAULT_MODE, GAMES, MODES
 from colosseum.games.spec import KINDS, DayRun
+from colosseum.phrases import phrase
 from colosseum.services import days
 from colosseum.services.arena import Arena
 from colosseum.services.puzzle import Puzzle
@@ -34,9 +35,10 @@ def days_with_reports(arena: Arena, limit: int, offset: int = 0) -> list[str]:
 
 def report(arena: Arena, day: str) -> Report:
     if day > days.calendar(arena).closed:
-        raise Refusal("sealed", f"The report for {day} opens an hour after that day ends.", 403)
+        message = phrase("The report for %(day)s opens an hour after that day ends.", day=day)
+        raise Refusal("sealed", message, 403)
     if not (maps := _maps(arena, day)):
-        raise Refusal("no_report", f"The arena was not running on {day}.", 404)
+        raise Refusal("no_report", phrase("The arena was not running on %(day)s.", day=day), 404)
     counted = figures(arena, day)
     with arena.database.read() as sql:
         leaders = {

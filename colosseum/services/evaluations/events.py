@@ -6,6 +6,7 @@ from typing import NamedTuple
 from colosseum.clock import local_time
 from colosseum.errors import Refusal, quoted
 from colosseum.games.protocol import Json
+from colosseum.phrases import phrase, sentences
 from colosseum.services.accounts import keys
 from colosseum.services.arena import Arena, Caller
 from colosseum.services.evaluations import boards, referee, results
@@ -31,7 +32,8 @@ def find(arena: Arena, name: str) -> Event:
     with arena.database.read() as sql:
         event = events.find(sql, name=slug(name))
     if event is None:
-        raise Refusal("unknown_event", f"There is no event {quoted(name)}. Check its name.", 404)
+        message = phrase("There is no event %(name)s. Check its name.", name=quoted(name))
+        raise Refusal("unknown_event", message, 404)
     return event
 
 
@@ -127,18 +129,20 @@ def _after_the_end(entry: Entry, everyone: list[Entry]) -> Json:
 
 
 def _require_open(arena: Arena, event: Event) -> None:
-    if (status := status_of(arena, event)) != "open":
-        verb, moment = (
-            ("starts", event.starts_at) if status == "upcoming" else ("ended", event.ends_at)
-        )
-        when = local_time(moment, arena.settings.timezone)
-        raise Refusal("event_not_open", f"The event {event.name} {verb} at {when}.", 403)
+    if (status := status_of(arena, event)) == "open":
+        return
+    start, end = (local_time(t, arena.settings.timezone) for t in (event.starts_at, event.ends_at))
+    if status == "upcoming":
+        message = phrase("The event %(name)s starts at %(time)s.", name=event.name, time=start)
+    else:
+        message = phrase("The event %(name)s ended at %(time)s.", name=event.name, time=end)
+    raise Refusal("event_not_open", message, 403)
 
 
 def _admit(sql: Connection, event: Event, player: Player, invite: str | None) -> Entrant:
     """Make the player an entrant, by an invite that no other entrant has used if they hold one."""
     if player.name is None:
-        raise Refusal("invalid_name", "Choose a name before you enter.")
+        raise Refusal("invalid_name", phrase("Choose a name before you enter."))
     held = [each.code_hash for each in invites.held_by(sql, player.id)]
     sent = keys.invite_digest(invite)
     is_new = invite and sent not in held and events.takes_code(sql, event.id, sent)
@@ -148,20 +152,23 @@ def _admit(sql: Connection, event: Event, player: Player, invite: str | None) ->
     entrant = Entrant(event.id, player.id, next(free, None))
     if event.invite_only and entrant.code_hash is None:
         cause = (
-            "That invite is unknown, used or for another event."
+            phrase("That invite is unknown, used or for another event.")
             if invite
-            else "This event is invite-only."
+            else phrase("This event is invite-only.")
         )
-        raise Refusal("invalid_invite", f"{cause} Ask its organiser for an invite code.", 403)
+        advice = phrase("Ask its organiser for an invite code.")
+        raise Refusal("invalid_invite", sentences(cause, advice), 403)
     events.put_entrant(sql, entrant)
     return entrant
 
 
 def _none_left(arena: Arena, sql: Connection, event: Event, last: Entry) -> Refusal:
     """Return the refusal, with an open entry's key in case the reply that gave it was lost."""
-    message = f"You have used all your entries in {event.name}."
+    message = phrase("You have used all your entries in %(event)s.", event=event.name)
     if last.finished_at or (evaluation := evaluations.get(sql, last.id)) is None:
         return Refusal("no_attempts_left", message, 402)
     key = referee.key_of(arena, evaluation)
-    message += f" The last is still open: play on with eval_key {key}"
-    return Refusal("no_attempts_left", message, 402, eval_id=last.id, eval_key=key)
+    advice = phrase("The last is still open: play on with eval_key %(key)s", key=key)
+    return Refusal(
+        "no_attempts_left", sentences(message, advice), 402, eval_id=last.id, eval_key=key
+    )

@@ -11,6 +11,7 @@ from pydantic import BaseModel, Field, SerializationInfo, field_serializer
 
 from colosseum.games.registry import DEFAULT_MODE, GAMES
 from colosseum.games.spec import PUBLIC_SEED, GameSpec
+from colosseum.phrases import listed, phrase
 
 MOST_MAPS, MOST_EPOCHS = 5000, 100
 SUITE = {"game", "suite", "seed", "tiers", "maps", "epochs"}  # The fields that choose the maps.
@@ -62,17 +63,18 @@ class Plan(BaseModel, frozen=True):
     @property
     def setup(self) -> str:
         """The settings that are not the usual ones, in a few words that anyone may see."""
+        temperature = f"{self.temperature or 0:g}"
         words = {
-            "text protocol": self.protocol == "text",
-            f"{self.view} view": self.view != "text",
-            f"via {self.provider}": self.provider,
-            f"effort {self.reasoning_effort}": self.reasoning_effort,
-            f"temperature {self.temperature or 0:g}": self.temperature is not None,
-            f"{self.max_tokens} tokens": self.max_tokens,
-            f"prompt {_tag(self.system_prompt)}": self.system_prompt,
-            f"options {_tag(self.extra_body)}": self.extra_body,
+            phrase("text protocol"): self.protocol == "text",
+            phrase("%(view)s view", view=self.view): self.view != "text",
+            phrase("via %(provider)s", provider=self.provider): self.provider,
+            phrase("effort %(effort)s", effort=self.reasoning_effort): self.reasoning_effort,
+            phrase("temperature %(value)s", value=temperature): self.temperature is not None,
+            phrase("%(most)s tokens", most=self.max_tokens): self.max_tokens,
+            phrase("prompt %(tag)s", tag=_tag(self.system_prompt)): self.system_prompt,
+            phrase("options %(tag)s", tag=_tag(self.extra_body)): self.extra_body,
         }
-        return ", ".join(word for word, applies in words.items() if applies)
+        return listed(word for word, applies in words.items() if applies)
 
 
 def short_form(command: str) -> str:

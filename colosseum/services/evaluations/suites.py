@@ -7,6 +7,7 @@ from typing import Any
 from colosseum.errors import Refusal, quoted
 from colosseum.games.protocol import Game
 from colosseum.games.spec import GameSpec, map_seed
+from colosseum.phrases import either, phrase
 from colosseum.services.arena import Arena, Caller
 from colosseum.services.evaluations.plan import Plan
 from colosseum.services.puzzle import Puzzle
@@ -22,7 +23,12 @@ def tasks(arena: Arena, plan: Plan) -> list[Task]:
 def require_known(game: GameSpec, suite: str) -> None:
     """Refuse anything but one of the game's own suites."""
     if suite not in (known := game.eval_spec.suites):
-        message = f"{game.title} has no suite {quoted(suite)}. Use {' or '.join(known)}."
+        message = phrase(
+            "%(game)s has no suite %(suite)s. Use %(known)s.",
+            game=game.title,
+            suite=quoted(suite),
+            known=either(known),
+        )
         raise Refusal("invalid_suite", message)
 
 
@@ -37,7 +43,10 @@ def _maps(arena: Arena, plan: Plan) -> list[Task]:
         plan.spec.eval_spec.suites.get(plan.suite),
     )
     if plan.tiers and not (suite and suite.tiers and set(plan.tiers) <= set(eval_spec.tiers)):
-        raise Refusal("invalid_tiers", f"Those tiers do not go with {title}'s {plan.suite} suite.")
+        message = phrase(
+            "Those tiers do not go with %(game)s's %(suite)s suite.", game=title, suite=plan.suite
+        )
+        raise Refusal("invalid_tiers", message)
     if not eval_spec.takes_packs:
         require_known(plan.spec, plan.suite)
     if suite is None:

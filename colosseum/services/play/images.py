@@ -1,11 +1,16 @@
 """Pictures of runs: single frames, animations and link previews."""
 
+from collections.abc import Callable
+
 from colosseum.errors import Refusal
 from colosseum.games import card
 from colosseum.games.pictures import Artist, Recording
 from colosseum.games.protocol import Outcome
-from colosseum.games.registry import GAMES
+from colosseum.games.registry import BOARDS, GAMES
+from colosseum.games.spec import EVALUATION
+from colosseum.phrases import phrase
 from colosseum.services.arena import Arena
+from colosseum.services.evaluations import lookup
 from colosseum.services.play.replays import Replay
 from colosseum.services.runs.plays import Play
 
@@ -25,18 +30,29 @@ def animation(arena: Arena, replay: Replay) -> bytes:
     """Return the run as a GIF, unless only single frames of it may be seen."""
     play = replay.play
     if replay.images_only:
-        message = f"A visual run shows only as PNG frames until {play.run.day} closes."
+        message = phrase(
+            "A visual run shows only as PNG frames until %(day)s closes.", day=play.run.day
+        )
         raise Refusal("sealed", message, 403)
     recording = _recording(play)._replace(puzzle=play.puzzle.without_proof())
     return arena.jobs.run(GIF_SECONDS, _artist(play).animation, recording)
 
 
-def preview(replay: Replay) -> bytes:
-    """Return the card that a link to the run unfolds into."""
+def preview(arena: Arena, replay: Replay, say: Callable[[str], str]) -> bytes:
+    """Return the card that a link to the run unfolds into, with its words as `say` gives them."""
     play, run = replay.play, replay.play.run
     outcome = Outcome(run.status, run.reason, run.steps, run.score)
     lines, picture = _artist(play).preview(_recording(play), outcome, replay.images_only)
-    return card.png(f"{run.mode.capitalize()} {run.day or ''}", lines, picture)
+    heading = " · ".join(filter(None, (say(_mode_title(run.mode)), run.day)))
+    played_in = lookup.of_run(arena, run)
+    name = played_in[0].title if played_in else play.player.name
+    return card.png(heading, say(name or ""), [say(line) for line in lines], picture)
+
+
+def _mode_title(mode: str) -> str:
+    if mode in BOARDS:
+        return BOARDS[mode].title
+    return phrase("Evaluation") if mode == EVALUATION else phrase("Practice")
 
 
 def _artist(play: Play) -> Artist:

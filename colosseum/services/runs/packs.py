@@ -13,6 +13,7 @@ from typing import IO, Any, NamedTuple
 from colosseum.errors import Refusal, quoted
 from colosseum.games.protocol import Game, Json
 from colosseum.games.registry import GAMES
+from colosseum.phrases import listed, phrase, sentences
 from colosseum.services.arena import Arena
 from colosseum.store import best_solves, packs, puzzles
 from colosseum.store.folder import Folder
@@ -113,8 +114,10 @@ def _sweep(arena: Arena) -> None:
 def levels(sql: Connection, written: str, after: int = 0, limit: int = -1) -> list[PackLevel]:
     name = slug(written)
     if not packs.levels(sql, name, limit=1):
-        known = ", ".join(packs.sizes(sql)) or "none"
-        raise Refusal("unknown_pack", f"There is no pack {quoted(written)}. Packs: {known}.", 404)
+        known = listed(packs.sizes(sql))
+        cause = phrase("There is no pack %(name)s.", name=quoted(written))
+        advice = phrase("Packs: %(names)s.", names=known) if known else phrase("Packs: none.")
+        raise Refusal("unknown_pack", sentences(cause, advice), 404)
     return packs.levels(sql, name, after, limit)
 
 
@@ -122,6 +125,11 @@ def level(sql: Connection, written: str, number: int | None) -> PackLevel:
     """Return the level of that number, by default the first, or refuse."""
     found = levels(sql, written, (number or 1) - 1, limit=1)
     if not found or number not in (None, found[0].number):
-        advice = f"The next is {found[0].number}." if found else "It ends before that."
-        raise Refusal("unknown_level", f"That pack has no level {number}. {advice}", 404)
+        cause = phrase("That pack has no level %(number)s.", number=number)
+        advice = (
+            phrase("The next is %(number)s.", number=found[0].number)
+            if found
+            else phrase("It ends before that.")
+        )
+        raise Refusal("unknown_level", sentences(cause, advice), 404)
     return found[0]

@@ -10,6 +10,7 @@ from colosseum.games.sokoban import rules
 from colosseum.games.sokoban.game import SOKOBAN
 from colosseum.games.sokoban.spec import DAILY
 from colosseum.games.spec import PRACTICE
+from colosseum.phrases import phrase, sentences
 from colosseum.services import days
 from colosseum.services.accounts import keys
 from colosseum.services.arena import Arena, Caller
@@ -52,7 +53,9 @@ def _open_on(caller: Caller, puzzle: Puzzle, view: str) -> Play:
             play = plays.create(arena, sql, player, puzzle, mode=PRACTICE, view=view, attempt=1)
             allowance.enforce(sql, play.run)
         else:
-            raise try_later("arena_busy", "That map was being tidied away. Ask again.", 503, 1)
+            raise try_later(
+                "arena_busy", phrase("That map was being tidied away. Ask again."), 503, 1
+            )
         players.update(sql, player.id, run_id=play.run.id)
     return play
 
@@ -72,16 +75,14 @@ def _in_progress(arena: Arena, player_id: int, choice: Choice, view: str) -> Puz
 def puzzle_of(caller: Caller, choice: Choice) -> Puzzle:
     named = [bool(choice.seed), bool(choice.pack or choice.level), bool(choice.date)]
     if sum(named) > 1 or (choice.level and not choice.pack):
-        message = "Choose a map by one of: `tier` and `seed`; `pack` and `level`; `date`."
+        message = phrase("Choose a map by one of: `tier` and `seed`; `pack` and `level`; `date`.")
         raise Refusal("invalid_map", message)
     if choice.pack:
         with caller.arena.database.read() as sql:
             if event := next(
                 (e for e in events.unsettled(sql) if e.pack == slug(choice.pack)), None
             ):
-                raise Refusal(
-                    "sealed", f"That pack is closed until the event {event.name} ends.", 403
-                )
+                raise _closed_for(event.name)
             puzzle_id = packs.level(sql, choice.pack, choice.level).puzzle_id
         return puzzles.get(caller.arena, puzzle_id)
     if choice.date:
@@ -91,8 +92,14 @@ def puzzle_of(caller: Caller, choice: Choice) -> Puzzle:
         return puzzles.of_seed(caller, _rules(), choice.tier or DEFAULT_TIER, seed)
     except Refusal as refusal:
         if refusal.code == "map_not_ready" and not choice.seed:
-            refusal.message += f" Ask again with seed={seed}."
+            advice = phrase("Ask again with seed=%(seed)s.", seed=seed)
+            refusal.message = sentences(refusal.message, advice)
         raise
+
+
+def _closed_for(event: str) -> Refusal:
+    message = phrase("That pack is closed until the event %(event)s ends.", event=event)
+    return Refusal("sealed", message, 403)
 
 
 def new_seed() -> str:
@@ -102,7 +109,8 @@ def new_seed() -> str:
 def _of_closed_day(caller: Caller, day: str) -> Puzzle:
     arena, closed = caller.arena, days.calendar(caller.arena).closed
     if day > closed:
-        raise Refusal("day_not_closed", f"Only a closed day can be practised: {closed} or before.")
+        message = phrase("Only a closed day can be practised: %(day)s or before.", day=closed)
+        raise Refusal("day_not_closed", message)
     if puzzle := puzzles.find(arena, f"{DAILY.name}/{day}"):
         return puzzle
     # The arena was not running that day. This map has a seed of its own, so is never a ranked one.
@@ -122,7 +130,7 @@ def next_level(arena: Arena, source: Json) -> int | None:
 def undo_loss(caller: Caller, lost: Play) -> Play:
     """Open a new run as the lost one stood before its last action. That one never changes."""
     if lost.run.status == rules.SOLVED:
-        raise Refusal("no_undo", "This map is solved, so there is nothing to undo.")
+        raise Refusal("no_undo", phrase("This map is solved, so there is nothing to undo."))
     steps = lost.state.path if lost.run.reason == "resigned" else lost.state.path[:-1]
     play = _open_on(caller, lost.puzzle, lost.run.view)
     if play.run.started_at is None and steps:
