@@ -1,74 +1,14 @@
 """Until a day closes, nothing gives away its visual map, its solutions or any physics."""
 
-import io
-import itertools
 import re
-
-import pytest
-from PIL import Image
 
 from colosseum.games.artillery.physics import BASE
 from colosseum.games.sokoban.board import Level
 from colosseum.web.sokoban import scenes
-from colosseum.wire.registry import TOOLBOXES
-from tests.support.artillery import daily, fire, hit, physics_of
-from tests.support.client import DAY, MONDAY, ROOT
-from tests.support.mcp import call
+from tests.support.artillery import physics_of
+from tests.support.client import DAY, ROOT
 from tests.support.person import Person
-
-
-@pytest.fixture
-def ends(arena, nova):
-    """One finished run of each ranked mode, none of them optimal."""
-    nova.state(mode="visual")
-    visual = nova.move(arena.layout(2)["solution"][:3], note="the grid is secret")
-    visual = nova.move(resign=True)
-    text = nova.resign()
-    fire(nova)
-    for _ in range(10):
-        hit(nova)
-    return {"daily": text, "visual": visual, "artillery": daily(nova)}
-
-
-def everything(arena, nova, ends):
-    """The text of every route, with every run, board and credential that could matter."""
-    person = Person(arena, f"Ada {arena.now % 1e6:.0f}")
-    yield "a person's shot", person.fire().text
-    paths = {"name": ["Nova"], "date": [MONDAY], "file_type": ["csv", "json"], "run_id": [1, 2, 3]}
-    paths["filename"] = [
-        str(file.relative_to(ROOT / "static")) for file in (ROOT / "static").rglob("*.*")
-    ]
-    queries = [{}, {"map": "a01", "shots": "45:40", "angle": 50, "power": 60}]
-    for mode, end in ends.items():
-        keyed = {"api_key": nova.key, "run_id": end["run_id"], "mode": mode, "map": "daily"}
-        token = {"token": end["replay_url"].partition("token=")[2], "mode": mode, "date": MONDAY}
-        queries += [keyed, keyed | {"moves": "u", "expect_steps": 99}, token]
-    queries.append({"api_key": nova.key, "mode": "practice", "date": MONDAY})
-    urls = arena.app.url_map.bind("localhost")
-    for rule in arena.app.url_map.iter_rules():
-        names = sorted(rule.arguments - set(rule.defaults or ()))
-        choices = [paths.get(name, [1]) for name in names]
-        if rule.endpoint.endswith("docs"):
-            choices = [[file.stem for file in (ROOT / "docs").glob("*.md")]] * len(names)
-        for values in itertools.product(*choices):
-            url = urls.build(
-                rule.endpoint,
-                dict(zip(names, values, strict=True)),
-                method=next(iter(rule.methods)),
-            )
-            for query in queries[: 1 if rule.endpoint.endswith(("static", "docs")) else None]:
-                response = person.http.request(
-                    "GET" if "GET" in rule.methods else "POST", url, params=query
-                )
-                assert response.status_code < 500, (url, query)
-                if response.headers.get("Content-Type") in ("image/png", "image/gif"):
-                    yield url, str(Image.open(io.BytesIO(response.content)).info)
-                else:
-                    yield url, response.text
-    for path, toolbox in TOOLBOXES.items():
-        for tool, query in itertools.product(toolbox.tools, queries):
-            result = call(arena, tool, path, **query)
-            yield tool, str([result["content"][-1], result.get("structuredContent")])
+from tests.support.walk import everything
 
 
 def giveaways(arena):

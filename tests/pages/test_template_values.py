@@ -1,9 +1,7 @@
 """A template is handed only what its viewer may see, so that no edit to one can leak more."""
 
 import gc
-import json
 from types import FunctionType, ModuleType
-from unittest.mock import patch
 
 import flask
 import jinja2
@@ -14,7 +12,6 @@ from colosseum.games.artillery import game as artillery
 from colosseum.games.artillery.physics import BASE, Physics
 from colosseum.games.sokoban import game as sokoban
 from colosseum.games.sokoban.board import Level
-from colosseum.services import jobs
 from colosseum.services.arena import Arena, Caller
 from colosseum.services.evaluations.results import Results
 from colosseum.services.puzzle import Puzzle
@@ -22,12 +19,10 @@ from colosseum.services.runs.plays import Play
 from colosseum.store.evaluations import Episode
 from colosseum.store.players import Player
 from colosseum.store.runs import Run
-from tests.pages.test_secrecy import ends, everything  # noqa: F401 (`ends` is a fixture)
 from tests.support.artillery import physics_of
 from tests.support.cli import colosseum
 from tests.support.client import DAY
-from tests.support.entering import visit_event_screens
-from tests.support.person import Person
+from tests.support.walk import everything, visit_what_needs_setting_up
 
 HOLDERS = (
     *(Arena, Caller, Settings, flask.Flask, flask.Request, flask.Config),
@@ -87,29 +82,7 @@ def lasting_secrets(arena, *artillery_runs):
     return [arena.core.secret, *BASE, *physics, *seeds]
 
 
-def visit_what_needs_setting_up(arena):
-    person = Person(arena)
-    person.solve()
-    colosseum(arena.folder, "levels", "import", "-", "--name=tiny", stdin="#####\n#@$.#\n#####")
-    person.open("/practice?pack=tiny&level=1").send(moves="r")
-    for game, bot in (("sokoban", "greedy"), ("artillery", "bracketing")):
-        report = json.loads(
-            colosseum(arena.folder, "eval", "--game", game, "--bot", bot, "--json").stdout
-        )
-        assert arena.get(report["report_url"][report["report_url"].index("/eval/") :]).is_success
-    colosseum(arena.folder, "evals", "publish", "bracketing")
-    for path in ("/compare?eval=2&eval=3", "/eval/2/transcript/0"):
-        assert arena.get(path).is_success
-    assert arena.get("/practice?pack=tiny").is_success
-    arena.get("/evaluate")
-    assert arena.http.post("/evaluate", data={"name": "Newcomer"}).is_success
-    assert arena.get("/leaderboard?mode=eval").is_success
-    visit_event_screens(arena)
-    with patch.object(jobs, "SLOW", 0), patch.object(jobs.Jobs, "slowly", side_effect=TimeoutError):
-        assert arena.get("/practice?tier=1&seed=slow").status_code == 202
-
-
-def test_no_page_or_fragment_is_handed_a_secret(arena, nova, ends, rendered):  # noqa: F811
+def test_no_page_or_fragment_is_handed_a_secret(arena, nova, ends, rendered):
     visit_what_needs_setting_up(arena)
     list(everything(arena, nova, ends))
     lasting = [nova.key, *lasting_secrets(arena, ends["artillery"]["run_id"])]
