@@ -75,11 +75,15 @@ def writable(name: str) -> str:
     def is_known(character: str) -> bool:
         return bytes(font.getmask(character)) != box
 
-    letters = [each if is_known(each) else _unaccented(each) for each in name]
-    return "".join(letters) if all(map(is_known, letters)) else ""
+    written = "".join(each if is_known(each) else _unaccented(each) for each in name)
+    return written if all(map(is_known, written)) else ""
 
 
 def _unaccented(letter: str) -> str:
+    import disarm  # Here, as the training library loads this module and draws no card.
+
+    if unicodedata.name(letter, "").startswith("LATIN"):  # Some, such as Ł, do not come apart.
+        return disarm.transliterate(letter)
     return unicodedata.normalize("NFD", letter)[0]
 
 

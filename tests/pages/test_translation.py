@@ -274,7 +274,7 @@ def test_a_card_shows_its_players_name(arena):
 def test_a_card_has_no_box_for_a_missing_letter():
     for name in ("Nova 2.5_b", "推箱子·高手", "龘龍", "さくら", "민준", "Мария", "Zoë Nguyễn"):
         assert card.writable(name) == name
-    assert card.writable("Dvořák") == "Dvorák"
+    assert card.writable("Łukasz Dvořák") == "Lukasz Dvorák"
     assert card.writable("Nova علي") == card.writable("राम") == ""
 
 
