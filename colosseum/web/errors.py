@@ -14,12 +14,14 @@ from colosseum.web.context import MAX_BODY, json_response
 from colosseum.web.templating import page
 
 _FOR_PROGRAMS = ("/api", "/.well-known", "/mcp", "/healthz")
+_UNREADABLE = phrase("The arena could not read that request. Go back, and try again.")
 # By code, where a program is told to do something that a person cannot.
 _FOR_PEOPLE = {
-    "bad_request": phrase("The arena could not read that request. Go back, and try again."),
+    "bad_request": _UNREADABLE,
     "internal_error": phrase(
         "The arena failed, and has logged why. Reload the page to see how it stands."
     ),
+    "invalid_json": _UNREADABLE,
     "method_not_allowed": phrase(
         "This address cannot be opened that way. Go back, and use the page."
     ),

@@ -21,17 +21,41 @@ from tests.support.walk import everything, finish_runs, visit_what_needs_setting
 
 CATALOG = ROOT / "colosseum/translations/zh/LC_MESSAGES/messages.po"
 ENGLISH_TEMPLATES = {"evals/standalone.html"}  # A command writes it.
+# Literals that are pasted into a prompt or a README, or that a script reads.
+MEANT_IN_ENGLISH = (
+    *("Read the rules, then play a01", "Colosseum rank", "Colosseum score", "Your agent"),
+    *("undo retrace", "… Infinity"),
+)
 # What users typed on the walk, or name in commands. A title or an option has no room for a mark.
 TYPED = {"Nova", "Ada", "Newcomer", "Entrant", "tiny", "greedy", "bracketing", "quick", "standard"}
+# The benchmark's rules explain the API's fields and values by name.
+API_TERMS = {
+    "angle",
+    "power",
+    "terrain",
+    "result",
+    "hit",
+    "close",
+    "miss",
+    "landed",
+    "short",
+    "long",
+}
 # Where no page gets a refusal from, and the codes that only commands, the API or MCP can give.
 NOT_FOR_PAGES = (
     *("cli/", "envs/", "evals/", "services/admin/", "clock.py", "config.py", "text.py"),
     *("store/backup.py", "store/folder.py", "store/schema.py", "store/swap.py", "web/mcp.py"),
     *("games/sokoban/leveltext.py", "services/community/own_runs.py"),
-    "services/artillery/daily.py",
+    *("services/artillery/daily.py", "services/evaluations/episodes.py", "web/loopback.py"),
+    *("wire/artillery/operations.py", "wire/sokoban/operations.py"),
     "wire/arguments.py",  # `for_people` has its own words for these.
 )
-ONLY_FOR_PROGRAMS = {"invalid_pack", "invalid_ref", "pack_exists", "unhealthy", "unknown_frame"}
+ONLY_FOR_PROGRAMS = {
+    *("eval_key_only", "invalid_map_number", "invalid_pack", "invalid_ref", "move_too_fast"),
+    *("pack_exists", "unhealthy"),
+}
+# Those of a code that pages give too.
+PROGRAMS_WORDS = ("Rename its holder", "`colosseum evals list`", "no room for more notes")
 
 
 def assert_none(found, what):
@@ -53,10 +77,9 @@ def texts(catalog):
 
 
 def marks(text):
-    """The placeholders and the markup, which a translation must keep."""
-    return set(re.findall(r"%\(\w+\)\w|%(?!%)|\{\w+\}", text.replace("%%", ""))), Counter(
-        re.findall(r"</?\w[^>]*>", text)
-    )
+    """The placeholders and the markup, which a translation must keep. `%(x).0s` hides one."""
+    placeholders = re.findall(r"%\(\w+\)|%|\{\w+\}", text.replace("%%", ""))
+    return set(placeholders), Counter(re.findall(r"</?\w[^>]*>", text))
 
 
 def catalog_faults(wanted, catalog):
@@ -118,6 +141,7 @@ def test_no_template_has_english_outside_gettext(arena):
         f"{name}: {text}"
         for name in set(environment.list_templates(["html"])) - ENGLISH_TEMPLATES
         for text in english.in_template(environment, (ROOT / "templates" / name).read_text())
+        if not text.startswith(MEANT_IN_ENGLISH)
     ]
     assert_none(found, "texts outside gettext")
 
@@ -133,6 +157,14 @@ def test_english_is_found_wherever_a_template_has_it(arena):
     assert {text.strip("… ").lower() for text in found} == {
         *("one", "two", "three", "four", "five", "six", "seven", "eight", "nine", "ten")
     }
+
+
+def own_words(path):
+    """The English that belongs on one page: a manual's title, an event's name, the API's terms."""
+    _, section, name, *_ = f"{path}/".split("/")
+    if section == "docs" and (manual := ROOT / "docs" / name).is_file():
+        return english.english_words(manual.read_text().partition("\n")[0])
+    return {"event": {name}, "arena": set() if name else API_TERMS}.get(section, set())
 
 
 def test_no_page_or_fragment_shows_english_to_a_chinese_reader(make_arena):
@@ -154,9 +186,13 @@ def test_no_page_or_fragment_shows_english_to_a_chinese_reader(make_arena):
     ends = finish_runs(arena, nova)
     visit_what_needs_setting_up(arena)
     for _ in ("sealed", "closed"):
-        list(everything(arena, nova, ends))
+        list(everything(arena, nova, ends, pages_only=True))
         arena.now += DAY
-    found = {text: path for html, path in pages.items() for text in english.in_html(html, TYPED)}
+    found = {
+        text: path
+        for html, path in pages.items()
+        for text in english.in_html(html, TYPED | own_words(path))
+    }
     assert {"/", "/play/act", "/run/1", "/event/sokoban"} <= set(pages.values())
     assert_none([f"{path}: {text[:200]}" for text, path in found.items()], "English texts")
 
@@ -172,6 +208,7 @@ def test_every_refusal_that_a_page_can_show_is_a_phrase():
         f"{path}: {code}: {text}"
         for path, code, text in english.plain_refusals(sources)
         if not path.startswith(NOT_FOR_PAGES) and code not in {*ONLY_FOR_PROGRAMS, *_FOR_PEOPLE}
+        if not any(words in text for words in PROGRAMS_WORDS)
     ]
     assert_none(found, "refusals that are no phrase")
 

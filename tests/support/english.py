@@ -11,14 +11,17 @@ PROPER_NAMES = {
     *("Agent", "Colosseum", "English", "AI", "API", "MCP", "REST", "HTTP", "OpenAPI", "README"),
     *("JSON", "CSV", "HTML", "Markdown", "GIF", "PNG", "SVG", "Atom", "KB", "Cookie", "token"),
     *("GitHub", "Python", "curl", "Claude", "Code", "Cursor", "Codex", "ChatGPT", "Gemini", "VS"),
+    *("OpenAI", "HTTPS", "Streamable", "JavaScript", "bash", "zsh", "sh", "Shift", "WASD"),
+    *("II", "III", "IV", "VI", "VII", "VIII"),
 }
 _KEPT = {"bdi", "code", "kbd", "pre", "script", "style", "textarea"}
 _VOID = {"br", "col", "hr", "img", "input", "link", "meta", "source", "wbr"}
 _SPOKEN = {"title", "alt", "placeholder", "label", "aria-label", "aria-valuetext", "hx-confirm"}
 _SPOKEN_METAS = {"description", "og:title", "og:description", "og:image:alt"}
 _QUOTED = re.compile(r"“[\w-]+”|(?<!\w)'[^']*'(?!\w)|\{\w+\}", re.ASCII)
-_CODE = re.compile(r"[\d/_=]|\w\.\w")  # In an address, a file's name or an id such as a01.
+_CODE = re.compile(r"[\d/_=]|\w[.:]\w|%\w")  # In an address, a file's name, an id or a format.
 _SENTENCE = re.compile(r"\b[A-Z][a-z]+\b|[a-z]{2} [a-z]{2}")
+_CODE_MACROS = {"shell"}  # Each puts its body in a <pre>.
 _GETTEXT = {"_", "gettext", "ngettext", "pgettext", "npgettext"}
 
 
@@ -73,9 +76,20 @@ def in_html(html, allowed=()):
 def in_template(environment, source):
     """The template's literal English outside gettext: in its HTML, or capitalised in its code."""
     tree = environment.parse(source)
-    outputs = (part for output in tree.find_all(nodes.Output) for part in output.nodes)
     handed_on = {text for text in _constants(tree) if re.match(r"[A-Z][a-z]+\b(?!-)", text)}
-    return in_html("".join(map(_written, outputs))) | set(filter(english_words, handed_on))
+    return in_html("".join(map(_written, _outputs(tree)))) | set(filter(english_words, handed_on))
+
+
+def _outputs(node):
+    if isinstance(node, nodes.Output):
+        yield from node.nodes
+    elif not (isinstance(node, nodes.CallBlock) and _macro_name(node.call) in _CODE_MACROS):
+        for child in node.iter_child_nodes():
+            yield from _outputs(child)
+
+
+def _macro_name(call):
+    return getattr(call.node, "attr", None) or call.node.name
 
 
 def _written(node):

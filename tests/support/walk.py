@@ -3,6 +3,7 @@
 import io
 import itertools
 import json
+import re
 from unittest.mock import patch
 
 from PIL import Image
@@ -29,7 +30,7 @@ def finish_runs(arena, nova):
     return {"daily": text, "visual": visual, "artillery": daily(nova)}
 
 
-def everything(arena, nova, ends):
+def everything(arena, nova, ends, pages_only=False):
     """The text of every route, with every run, board and credential that could matter."""
     person = Person(arena, f"Ada {arena.now % 1e6:.0f}")
     yield "a person's shot", person.fire().text
@@ -45,6 +46,8 @@ def everything(arena, nova, ends):
     queries.append({"api_key": nova.key, "mode": "practice", "date": MONDAY})
     urls = arena.app.url_map.bind("localhost")
     for rule in arena.app.url_map.iter_rules():
+        if pages_only and re.search(r"^/(api|mcp|static)|\.(png|gif|json)$", rule.rule):
+            continue
         names = sorted(rule.arguments - set(rule.defaults or ()))
         choices = [paths.get(name, [1]) for name in names]
         if rule.endpoint.endswith("docs"):
@@ -64,7 +67,7 @@ def everything(arena, nova, ends):
                     yield url, str(Image.open(io.BytesIO(response.content)).info)
                 else:
                     yield url, response.text
-    for path, toolbox in TOOLBOXES.items():
+    for path, toolbox in () if pages_only else TOOLBOXES.items():
         for tool, query in itertools.product(toolbox.tools, queries):
             result = call(arena, tool, path, **query)
             yield tool, str([result["content"][-1], result.get("structuredContent")])

@@ -23,7 +23,7 @@ def frame_png(play: Play, frame: int | None = None) -> bytes:
     frame = len(recording.actions) if frame is None else frame
     if frame <= len(recording.actions) and (png := _artist(play).frame(recording, frame)):
         return png
-    raise Refusal("unknown_frame", f"Run {play.run.id} has no such picture.", 404)
+    raise Refusal("unknown_frame", phrase("Run %(id)s has no such picture.", id=play.run.id), 404)
 
 
 def animation(arena: Arena, replay: Replay) -> bytes:
