@@ -75,8 +75,10 @@ class ArtilleryArtist(Artist):
     ) -> tuple[list[str], Image.Image | None]:
         field, shots = by_map(run.puzzle, run.state.physics, run.actions)[0]
         picture = None if map_is_secret else draw.picture(field, shots, run.state.physics)
-        most = MAPS * SHELLS if went_beyond_first_map(run.state) else f"{SHELLS} on map 1"
-        return [f"{outcome.score} of {most}"], picture
+        points = outcome.score
+        if went_beyond_first_map(run.state):
+            return [phrase("%(points)s of %(most)s", points=points, most=MAPS * SHELLS)], picture
+        return [phrase("%(points)s of %(most)s on map 1", points=points, most=SHELLS)], picture
 
 
 SPEC = GameSpec(

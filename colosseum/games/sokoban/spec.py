@@ -67,7 +67,8 @@ class SokobanArtist(Artist):
         level = run.puzzle.level
         picture = None if map_is_secret else draw.cropped(level, level.start, HOUSE)
         optimal = run.state.optimal
-        return [*lines, f"optimum {optimal}" if optimal else "unproven level"], picture
+        best = phrase("optimum %(steps)s", steps=optimal) if optimal else phrase("unproven level")
+        return [*lines, best], picture
 
 
 def _palette(run: Recording) -> Palette:

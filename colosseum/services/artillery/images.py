@@ -12,7 +12,7 @@ from colosseum.services.arena import Arena
 from colosseum.services.play.images import GIF_SECONDS
 
 
-def preview(attempt: Attempt, say: Callable[[str], str] = str) -> bytes:
+def preview(attempt: Attempt, say: Callable[[str], str]) -> bytes:
     """Return the card that a link to the attempt unfolds into."""
     picture = draw.picture(attempt.field, attempt.shots, BASE)
     score = phrase("%(points)s of %(most)s", points=attempt.score, most=SHELLS)

@@ -15,7 +15,7 @@ from colosseum.services.accounts import limits
 from colosseum.services.artillery import images, submissions
 from colosseum.web import context, errors
 from colosseum.web.artillery import views
-from colosseum.web.images import PRIVATE_CACHE
+from colosseum.web.images import PRIVATE_CACHE, say_on_card
 from colosseum.web.templating import page, redirect
 from colosseum.wire.arguments import Arguments, Label
 from colosseum.wire.artillery import operations, replies
@@ -78,7 +78,8 @@ def _replay_of_card(card: Scorecard) -> Response:
 def preview() -> Response:
     attempt = operations.MapArguments.read(request.args).attempt()
     with limits.spending(context.person_caller(), limits.IMAGES):
-        return Response(images.preview(attempt), headers=PRIVATE_CACHE, mimetype="image/png")
+        png = images.preview(attempt, say_on_card)
+    return Response(png, headers=PRIVATE_CACHE, mimetype="image/png")
 
 
 @blueprint.get("/arena/replay.gif")
