@@ -5,6 +5,8 @@ from collections import Counter
 from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
+from colosseum.phrases import phrase
+
 WIDTH, HEIGHT = 420, 170
 LEFT, RIGHT, TOP, BOTTOM = 34, 406, 12, 146
 
@@ -37,7 +39,7 @@ def plot(x_max: float, highest: float) -> Plot:
 def amount(cost: float | None) -> str:
     """Return a cost with two decimals, or as many as a small one needs."""
     if cost is None:
-        return "unknown"
+        return phrase("unknown")
     return f"{cost:,.{max(2, 1 - math.floor(math.log10(cost)))}f}" if cost else "0"
 
 

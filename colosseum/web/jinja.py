@@ -8,9 +8,9 @@ from markupsafe import Markup
 from colosseum.games.protocol import Json
 from colosseum.games.registry import BOARDS, DEFAULT_MODE, GAMES
 from colosseum.games.spec import Column
-from colosseum.services.accounts import names
+from colosseum.phrases import phrase
 from colosseum.text import printable
-from colosseum.web import charts, language, navigation
+from colosseum.web import charts, language, navigation, places, vocabulary
 from colosseum.web.evaluations import suites
 from colosseum.web.registry import GAME_PAGES, pages_of_board
 from colosseum.web.templating import asset, has_player, here
@@ -43,10 +43,12 @@ def configure(environment: Environment) -> None:
         BOARD_TITLES={name: board.title for name, board in BOARDS.items()},
         DEFAULT_BOARD=DEFAULT_MODE.name,
         GAME_TITLES={name: spec.title for name, spec in GAMES.items()},
+        HARNESSES=vocabulary.HARNESSES,
         HOSTED_SUITES=suites.every(),
         navigation=navigation.build(),
         charts=charts,
-        countries=names.countries,
+        countries=places.countries,
+        feed_path=_feed_path,
         render_part=_render_part,
         stylesheets=[*_STYLESHEETS, *(s for p in GAME_PAGES.values() for s in p.stylesheets)],
     )
@@ -55,15 +57,20 @@ def configure(environment: Environment) -> None:
     environment.filters.update(
         amount=charts.amount,
         cell=_cell,
-        country_name=names.country_name,
+        country_name=pass_context(lambda page, code: places.country_name(code)),
         duration=_duration,
         event_path=event_path,
+        in_words=vocabulary.in_words,
         long_date=pass_context(lambda page, day: language.long_date(day)),
+        map_name=vocabulary.map_name,
         plural=_plural,
         podium_text=_podium_text,
         profile_path=profile_path,
+        role_name=vocabulary.role_name,
         say=_said,
         setting=_setting,
+        suite_name=vocabulary.suite_name,
+        thousands="{:,}".format,
     )
 
 
@@ -83,6 +90,11 @@ def _plural(page: Context, count: int, noun: str) -> object:
     return language.say(language.plural(count, noun))
 
 
+def _feed_path() -> str:
+    """Return the address of the reports' feed in the reader's language."""
+    return "/reports.atom" + ("" if language.current() == "en" else f"?lang={language.current()}")
+
+
 def _duration(seconds: float) -> str:
     """Return minutes and seconds, to the hundredth by which ties are broken."""
     minutes, hundredths = divmod(round(seconds * 100), 6000)
@@ -92,7 +104,7 @@ def _duration(seconds: float) -> str:
 def _cell(value: object, column: Column) -> str:
     """Return a value as its column of a board shows it."""
     if isinstance(value, bool):
-        return "yes" if value else "no"
+        return phrase("yes") if value else phrase("no")
     if isinstance(value, float):
         return f"{value:.2f}" if "ratio" in column.key else f"{value:.1f}"
     return "" if value is None else str(value)
@@ -101,8 +113,8 @@ def _cell(value: object, column: Column) -> str:
 def _setting(value: object) -> str:
     """Return one of an evaluation's settings as text."""
     if isinstance(value, tuple):
-        return ", ".join(map(str, value)) or "not set"
-    return "not set" if value is None else printable(str(value))
+        return ", ".join(map(str, value)) or phrase("not set")
+    return phrase("not set") if value is None else printable(str(value))
 
 
 def _podium_text(row: Json, board: str) -> str:
@@ -110,4 +122,8 @@ def _podium_text(row: Json, board: str) -> str:
     if describe := pages_of_board(board).podium_text:
         return describe(row)
     shown = (column for column in BOARDS[board].columns if row.get(column.key) is not None)
-    return next((f"{column.label}: {_cell(row[column.key], column)}" for column in shown), "")
+    texts = (
+        phrase("%(label)s: %(value)s", label=column.label, value=_cell(row[column.key], column))
+        for column in shown
+    )
+    return next(texts, "")

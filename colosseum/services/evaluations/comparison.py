@@ -6,6 +6,7 @@ from statistics import fmean
 
 from colosseum.errors import Refusal
 from colosseum.games.protocol import Json
+from colosseum.phrases import phrase
 from colosseum.services.evaluations import statistics
 from colosseum.services.evaluations.plan import MOST_MAPS, PRICES
 from colosseum.services.evaluations.results import Results, mean_score
@@ -31,7 +32,8 @@ def compare(a: Results, b: Results) -> Json:
     _require_shared(a, b)
     proven, unproven = _pairs(a.by_map, b.by_map), _pairs(a.by_unproven_map, b.by_unproven_map)
     if not _ended(proven or unproven):
-        raise Refusal("nothing_shared", "No map was finished by both. Use `eval --resume` first.")
+        message = phrase("No map was finished by both. Use `eval --resume` first.")
+        raise Refusal("nothing_shared", message)
     solves = _lead_in_share(unproven, bool) if _ended(unproven) else {}
     return {
         "a": a.headline() | a.usage(),
@@ -101,11 +103,13 @@ def _settling_commands(a: Results, b: Results, maps_option: int | None) -> list[
 
 def _require_shared(a: Results, b: Results) -> None:
     if not share_maps(a, b):
-        raise Refusal(
-            "different_suites",
-            f"These played different suites: {_suite(a)}, and {_suite(b)}."
+        message = phrase(
+            "These played different suites: %(a)s, and %(b)s."
             " Run both with the same --game, --suite, --tiers and --seed.",
+            a=_suite(a),
+            b=_suite(b),
         )
+        raise Refusal("different_suites", message)
 
 
 def _pairs(a: dict[str, list[Episode]], b: dict[str, list[Episode]]) -> list[Pair]:
@@ -168,4 +172,10 @@ def _suite(results: Results) -> str:
     plan = results.plan
     seed = results.provenance()["seed"]
     tiers = f" tiers {','.join(map(str, plan.tiers))}" if plan.tiers else ""
-    return f"{plan.game} {plan.suite}{tiers} with seed {seed} ({results.evaluation.suite_hash})"
+    suite = f"{plan.game} {plan.suite}{tiers}"
+    return phrase(
+        "%(suite)s with seed %(seed)s (%(hash)s)",
+        suite=suite,
+        seed=seed,
+        hash=results.evaluation.suite_hash,
+    )

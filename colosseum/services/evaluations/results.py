@@ -10,6 +10,7 @@ from statistics import fmean
 from colosseum.errors import Refusal, quoted
 from colosseum.games.protocol import Json
 from colosseum.games.spec import EvalSpec, Scored
+from colosseum.phrases import phrase
 from colosseum.services.arena import Arena
 from colosseum.services.evaluations import statistics, suites
 from colosseum.services.evaluations.episodes import Journal, plan_of, points_of
@@ -264,7 +265,8 @@ def open_report(arena: Arena, evaluation_id: int, offered_token: str | None) -> 
             found and found.published and players.get(sql, found.player_id).status == "active"
         )
     if found is None or not (is_shown or has_token(arena, found, offered_token)):
-        raise Refusal("unknown_evaluation", "There is no published report at this address.", 404)
+        message = phrase("There is no published report at this address.")
+        raise Refusal("unknown_evaluation", message, 404)
     return of(arena, found)
 
 

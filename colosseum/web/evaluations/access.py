@@ -10,6 +10,7 @@ from urllib.parse import parse_qsl, urlsplit
 from flask import Response, request
 
 from colosseum.errors import Refusal, quoted
+from colosseum.phrases import phrase
 from colosseum.services.evaluations import results
 from colosseum.services.evaluations.results import Results
 from colosseum.web import context, cookies
@@ -36,14 +37,17 @@ def open_named(text: str) -> Results:
         number = address.path.rstrip("/").rpartition("/eval/")[2]
         link = ReportLink.read(dict(parse_qsl(address.query)) | {"id": number})
     except (ValueError, Refusal):
-        message = f"{quoted(text)} is neither a report's link nor its number."
+        message = phrase("%(text)s is neither a report's link nor its number.", text=quoted(text))
         raise Refusal("invalid_eval", message) from None
     report = results.open_report(context.arena(), link.id, link.token)
     # Every arena has an evaluation 1. A token proves which is meant, under any name of the host.
     our_hosts = "", request.host, urlsplit(context.person_caller().base_url).netloc
     if address.netloc not in our_hosts and not _is_token(report, link.token):
-        advice = "Export it there, and add it here with `colosseum evals import`."
-        raise Refusal("invalid_eval", f"That link is to another arena. {advice}")
+        message = phrase(
+            "That link is to another arena. Export it there,"
+            " and add it here with `colosseum evals import`."
+        )
+        raise Refusal("invalid_eval", message)
     return report
 
 

@@ -9,6 +9,7 @@ from collections.abc import Sequence
 from itertools import count
 from typing import NamedTuple
 
+from colosseum.phrases import phrase
 from colosseum.web import charts
 from colosseum.web.evaluations.views import Entry
 
@@ -76,7 +77,7 @@ def _cost_axis(costs: Sequence[float]) -> tuple[list[float], list[tuple[float, s
     ticked = range(first, first + span + 1, span // _MOST_TICKS + 1) if powers else ()
     ticks = [(round(x_of(power), 1), _power_of_ten(power)) for power in ticked]
     xs = [round(x_of(math.log10(cost)) if cost else next(free_xs), 1) for cost in costs]
-    return xs, [(_LEFT + free_width / 2 - 2, "free")] * bool(free) + ticks
+    return xs, [(_LEFT + free_width / 2 - 2, phrase("free"))] * bool(free) + ticks
 
 
 def _power_of_ten(power: int) -> str:

@@ -6,6 +6,7 @@ from urllib.parse import urlencode
 from colosseum.games.registry import GAMES
 from colosseum.games.spec import EVALUATION
 from colosseum.services.evaluations import suites
+from colosseum.web import vocabulary
 
 
 class HostedSuite(NamedTuple):
@@ -22,7 +23,8 @@ class HostedSuite(NamedTuple):
         suites.require_known(spec, name)
         size, tiers = spec.eval_spec.suites[name]
         maps = size * (len(tiers) or 1) * spec.eval_spec.maps_each
-        return cls(game, name, f"{spec.title}, {name}", spec.eval_spec.top_score, maps)
+        title = vocabulary.suite_title(spec.title, name)
+        return cls(game, name, title, spec.eval_spec.top_score, maps)
 
     @property
     def query(self) -> str:

@@ -7,6 +7,7 @@ from string import ascii_uppercase as LETTERS
 from typing import NamedTuple
 
 from colosseum.games.protocol import Json
+from colosseum.phrases import listed, phrase
 from colosseum.services.evaluations import results
 from colosseum.services.evaluations.plan import PRIVATE
 from colosseum.services.evaluations.results import Results
@@ -16,11 +17,11 @@ from colosseum.text import one_line
 from colosseum.web.evaluations.suites import HostedSuite
 from colosseum.web.registry import pages_of
 from colosseum.web.views import PlayerView
+from colosseum.web.vocabulary import in_words, map_name, suite_title
 from colosseum.wire.links import event_path
 
 _GOOD_ENDINGS = ("solved", "finished")
-_ENDINGS = {"given_up": "given up unfinished", "unopened": "never opened"}
-_ORIGINS = {"imported": "self-reported", "hosted": "refereed by this arena"}
+_ORIGINS = {"imported": phrase("self-reported"), "hosted": phrase("refereed by this arena")}
 # Of a hosted evaluation's settings, those that the arena knows. The rest are the agent's affair.
 _REFEREES_SETTINGS = ("game", "suite", "seed", "rules_version", "suite_hash")
 
@@ -59,7 +60,7 @@ class EpisodeView(NamedTuple):
     def of(cls, report: Results, episode: Episode) -> "EpisodeView":
         return cls(
             episode.position,
-            one_line(report.name_of(episode)),
+            map_name(one_line(report.name_of(episode))),
             _outcome(report, episode),
             episode.score if episode.proven else None,
             _failed(episode),
@@ -84,7 +85,7 @@ class EvaluationView(NamedTuple):
     @classmethod
     def of(cls, report: Results) -> "EvaluationView":
         summary = report.summary()
-        endings = {_in_words(ending): count for ending, count in summary["endings"].items()}
+        endings = {in_words(ending): count for ending, count in summary["endings"].items()}
         return cls(
             suite_name(report),
             _origin(report),
@@ -160,8 +161,8 @@ def why_stopped(episode: Episode, run: Run) -> str | None:
     if episode.ending is None or episode.ending in (run.reason, run.status):
         return None
     if episode.ending == "given_up":
-        return "It was given up: the evaluation ended before this run did."
-    return f"It was stopped: {_in_words(episode.ending)}."
+        return phrase("It was given up: the evaluation ended before this run did.")
+    return phrase("It was stopped: %(why)s.", why=in_words(episode.ending))
 
 
 def path_of(report: Results, below: str = "") -> str:
@@ -178,9 +179,9 @@ def transcript_path(report: Results, position: int) -> str:
 def suite_name(report: Results) -> str:
     plan = report.plan
     if report.event:
-        return f"{plan.spec.title}, event {report.event.name}"
-    tiers = f", tiers {', '.join(map(str, plan.tiers))}" if plan.tiers else ""
-    return f"{plan.spec.title}, {plan.suite}{tiers}"
+        return phrase("%(game)s, event %(name)s", game=plan.spec.title, name=report.event.name)
+    title, tiers = suite_title(plan.spec.title, plan.suite), listed(map(str, plan.tiers))
+    return phrase("%(suite)s, tiers %(tiers)s", suite=title, tiers=tiers) if tiers else title
 
 
 def public(settings: Json) -> Json:
@@ -214,22 +215,18 @@ def _cost(usage: Json) -> float | None:
 
 
 def _origin(report: Results) -> str:
-    return _ORIGINS.get(report.evaluation.origin, "run by this arena")
+    return _ORIGINS.get(report.evaluation.origin, phrase("run by this arena"))
 
 
 def _failed(episode: Episode) -> bool:
     return episode.score is not None and (episode.score == 0 or episode.ending not in _GOOD_ENDINGS)
 
 
-def _in_words(ending: str) -> str:
-    return _ENDINGS.get(ending, ending.replace("_", " "))
-
-
 def _outcome(report: Results, episode: Episode) -> str:
     if episode.score is not None:
-        return _in_words(episode.ending or "")
+        return in_words(episode.ending or "")
     if report.evaluation.origin == "hosted":
-        return "being played" if episode.run_id else "not opened yet"
+        return phrase("being played") if episode.run_id else phrase("not opened yet")
     if report.evaluation.origin == "imported":
-        return "missing from the file"
-    return "stopped by a provider error" if episode.error else "not played"
+        return phrase("missing from the file")
+    return phrase("stopped by a provider error") if episode.error else phrase("not played")

@@ -7,14 +7,14 @@ from typing import NamedTuple
 from cachetools import TTLCache, cached
 from flask import Blueprint, Response, request
 
-from colosseum.clock import local_time
 from colosseum.services.arena import Arena, Caller
 from colosseum.services.evaluations import aftermath, events
 from colosseum.store.events import Event
-from colosseum.web import context
+from colosseum.web import context, language, places
 from colosseum.web.templating import render
 from colosseum.wire.events import EventChoice
 from colosseum.wire.invitation import joining_line
+from colosseum.wire.links import event_path
 
 POLL_SECONDS = 3
 
@@ -22,7 +22,7 @@ blueprint = Blueprint("event_board", __name__)
 
 
 class EventView(NamedTuple):
-    """An event's terms. It leaves out the pack's name, which would give the maps away."""
+    """An event's terms and clock. It leaves out the pack's name, which would give the maps away."""
 
     name: str
     status: str
@@ -47,18 +47,27 @@ class EventView(NamedTuple):
             event.name,
             status,
             event.settled,
-            local_time(event.starts_at, arena.settings.timezone),
-            local_time(event.ends_at, arena.settings.timezone),
+            places.time_in(event.starts_at, arena.settings.timezone),
+            places.time_in(event.ends_at, arena.settings.timezone),
             max(0, math.ceil(next_change - arena.clock())),
             event.entries,
             event.invite_only,
             template.plan.game,
             len(template.episodes),
-            len(template.by_unproven_map),
+            sum(not episode.proven for episode in template.episodes),
             template.eval_spec.maps_each,
             sorted({episode.tier for episode in template.episodes} - {0}),
             template.top_score,
         )
+
+    @property
+    def path(self) -> str:
+        return event_path(self.name)
+
+    @property
+    def has_rounds(self) -> bool:
+        """Whether several maps are opened and timed as one."""
+        return self.maps_each > 1
 
 
 @blueprint.get("/event/<name>")
@@ -71,7 +80,7 @@ def board(name: str) -> Response:
 
 @cached(
     TTLCache(32, ttl=1),
-    key=lambda caller, _: (caller.arena, caller.base_url, request.full_path),
+    key=lambda caller, _: (caller.arena, caller.base_url, request.full_path, language.current()),
     condition=threading.Condition(),
 )
 def _drawn_lately(caller: Caller, choice: EventChoice) -> str:

@@ -5,14 +5,16 @@ from typing import Literal
 from flask import Blueprint, Response, request
 
 from colosseum.errors import Refusal
+from colosseum.phrases import phrase
 from colosseum.services.accounts import people
 from colosseum.services.arena import Caller
 from colosseum.services.evaluations import events, referee
 from colosseum.services.play import seats
 from colosseum.services.play.seats import Application, Seat
 from colosseum.store.events import Event
-from colosseum.web import context, cookies
-from colosseum.web.events.seat_views import ClockView, SeatView, unit_of
+from colosseum.web import context, cookies, errors
+from colosseum.web.events.board import EventView
+from colosseum.web.events.seat_views import SeatView
 from colosseum.web.game_pages import EventPages
 from colosseum.web.registry import pages_of
 from colosseum.web.templating import page, redirect
@@ -101,7 +103,7 @@ def step(name: str) -> Response:
 def clock(name: str) -> Response:
     """Correct a page's countdown, as the end can be moved; or reload it at the start or end."""
     arena = context.arena()
-    view = ClockView.of(arena, events.find(arena, name))
+    view = EventView.of(arena, events.find(arena, name))
     response = page("events/clock.html", event=view)
     if view.status != request.args.get("status"):
         response.headers["HX-Refresh"] = "true"
@@ -110,7 +112,7 @@ def clock(name: str) -> Response:
 
 def _pages_for(game: str) -> EventPages:
     if (pages := pages_of(game).event) is None:
-        message = "This event's game cannot be played in the browser. Agents can enter it."
+        message = phrase("This event's game cannot be played in the browser. Agents can enter it.")
         raise Refusal("no_browser_play", message, 404)
     return pages
 
@@ -124,21 +126,18 @@ def _form_page(
     caller: Caller, event: Event, typed: EntryForm, problem: Refusal | None = None
 ) -> Response:
     arena, person, last = caller.arena, people.visitor(caller), seats.find(caller, event)
-    template = events.template_of(arena, event)
-    _pages_for(template.plan.game)
+    view = EventView.of(arena, event)
+    _pages_for(view.game)
     response = page(
         "events/enter.html",
         problem.status if problem else 200,
-        event=ClockView.of(arena, event),
-        game=template.plan.game,
-        maps=len(template.episodes),
-        unit=unit_of(template),
+        event=view,
         player=PlayerView.of(person),
         last=last and SeatView.of(last),
         is_shut_out=not person.id and arena.settings.registration == "closed",
         needs_invite=seats.needs_invite(caller, event),
         typed=typed,
-        problem=problem and problem.message,
+        problem=problem and errors.for_people(problem),
     )
     return response if person.id else cookies.with_newcomers_secret(response, caller)
 

@@ -8,6 +8,7 @@ from flask import Blueprint, Response, request
 
 from colosseum.errors import Refusal
 from colosseum.games.protocol import Json
+from colosseum.phrases import phrase
 from colosseum.services.accounts.agents import Registration
 from colosseum.services.arena import Caller
 from colosseum.services.evaluations import referee, starting
@@ -58,8 +59,11 @@ def start() -> Response:
     operation = replace(START_EVALUATION, arguments=StartForm, handle=_start, needs_key=False)
     try:
         if (ring := Keyring.sent()) is None:
-            cause = "Your browser did not send the cookie that will hold your keys."
-            raise Refusal("no_cookie", f"{cause} Allow this site's cookies, and press again.")
+            message = phrase(
+                "Your browser did not send the cookie that will hold your keys."
+                " Allow this site's cookies, and press again."
+            )
+            raise Refusal("no_cookie", message)
         started = operation.call(caller, typed)
     except Refusal as refusal:
         if refusal.status >= 429:
@@ -128,6 +132,8 @@ def _own(evaluation_id: int) -> tuple[Keyring, Results]:
     for report in _reports(ring):
         if report.evaluation.id == evaluation_id:
             return ring, report
-    cause = "Only the browser that started this evaluation is shown its key."
-    advice = "To see it here, enter the agent's key at /evaluate and choose the same suite."
-    raise Refusal("unknown_evaluation", f"{cause} {advice}", 404)
+    message = phrase(
+        "Only the browser that started this evaluation is shown its key."
+        " To see it here, enter the agent's key at /evaluate and choose the same suite."
+    )
+    raise Refusal("unknown_evaluation", message, 404)

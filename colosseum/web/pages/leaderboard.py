@@ -9,6 +9,7 @@ from pydantic import Field
 
 from colosseum.games.registry import BOARDS
 from colosseum.games.spec import EVALUATION, Column
+from colosseum.phrases import phrase
 from colosseum.services import days
 from colosseum.services.community import choices, exports
 from colosseum.services.evaluations import boards as suite_boards
@@ -24,11 +25,11 @@ from colosseum.wire.boards import BoardChoice
 blueprint = Blueprint("leaderboard", __name__)
 PAGE_SIZE = 50
 _KINDS = {"agents": "agent", "people": "human"}
-_ATTEMPT = Column("attempt", "Attempt", minor=True)
+_ATTEMPT = Column("attempt", phrase("Attempt"), minor=True)
 _TOTALS = (
-    Column("points", "Points", float),
-    Column("mean_ratio", "Mean ratio", float),
-    Column("days", "Days", minor=True),
+    Column("points", phrase("Points"), float),
+    Column("mean_ratio", phrase("Mean ratio"), float),
+    Column("days", phrase("Days"), minor=True),
 )
 
 

@@ -6,6 +6,7 @@ from typing import NamedTuple
 from flask import Blueprint, Response, request
 
 from colosseum.errors import Refusal
+from colosseum.phrases import phrase
 from colosseum.services.accounts import limits
 from colosseum.services.evaluations import exports, lookup
 from colosseum.services.evaluations.results import Results
@@ -78,7 +79,7 @@ def transcript(evaluation_id: str, position: int) -> Response:
     found = access.open_requested(evaluation_id)
     episode = next((each for each in found.episodes if each.position == position), None)
     if episode is None:
-        raise Refusal("unknown_episode", "This evaluation has no such play.", 404)
+        raise Refusal("unknown_episode", phrase("This evaluation has no such play."), 404)
     response = page(
         "evals/transcript.html",
         entry=views.entries([found])[0],
@@ -105,10 +106,13 @@ def compare() -> Response:
     opened = map(access.open_named, names) if len(names) <= comparisons.MOST else ()
     reports = list({each.evaluation.id: each for each in opened}.values())
     if len(reports) < 2:
-        message = f"Choose from 2 to {comparisons.MOST} different evaluations to compare."
+        message = phrase(
+            "Choose from 2 to %(most)s different evaluations to compare.", most=comparisons.MOST
+        )
         raise Refusal("invalid_eval", message)
     if sealed := next((each.evaluation.id for each in reports if each.is_sealed), None):
-        raise Refusal("sealed", f"Evaluation {sealed} cannot be compared until it ends.", 403)
+        message = phrase("Evaluation %(id)s cannot be compared until it ends.", id=sealed)
+        raise Refusal("sealed", message, 403)
     view = ComparisonView.of(reports)
     plot = costs.plot(view.entries, view.top_score)
     return access.remember(page("evals/compare.html", comparison=view, plot=plot), *reports)

@@ -1,13 +1,14 @@
 """The reports of closed days, and their feed."""
 
 from flask import Blueprint, Response, request
+from flask_babel import force_locale
 
 from colosseum.clock import add_days, start_of, timestamp
 from colosseum.games.registry import DEFAULT_MODE
 from colosseum.services import days
 from colosseum.services.arena import Arena
 from colosseum.services.community import reports
-from colosseum.web import context
+from colosseum.web import context, language
 from colosseum.web.game_pages import DayDigest
 from colosseum.web.registry import pages_of_board
 from colosseum.web.templating import page, redirect, render
@@ -37,15 +38,21 @@ def listing() -> Response:
 
 @blueprint.get("/reports.atom")
 def feed() -> Response:
-    arena = context.arena()
+    """Return the feed in the language that its address names, whoever fetches or caches it."""
+    arena, asked = context.arena(), request.args.get("lang")
+    chosen = asked if asked in language.LANGUAGES else "en"
 
     def closed_at(day: str) -> str:
         return timestamp(start_of(add_days(day, 1), arena.settings.timezone) + days.GRACE)
 
     entries = [(day, closed_at(day), digest) for day, digest in _digests(arena, PAGE_SIZE, 0)]
-    text = render(
-        "reports/feed.xml", entries=entries, updated=closed_at(days.calendar(arena).closed)
-    )
+    with force_locale(chosen):
+        text = render(
+            "reports/feed.xml",
+            entries=entries,
+            updated=closed_at(days.calendar(arena).closed),
+            query="" if chosen == "en" else f"?lang={chosen}",
+        )
     return Response(text, mimetype="application/atom+xml")
 
 

@@ -1,0 +1,80 @@
+"""What pages call the things that are stored as codes or English labels."""
+
+import re
+
+from colosseum.phrases import phrase
+
+HARNESSES = [
+    ("model", phrase("Model alone")),
+    ("tools", phrase("Model with tools")),
+    ("solver", phrase("Solver")),
+]
+_CODES = {
+    # How a run stands or ended.
+    "budget": phrase("budget"),
+    "dead_end": phrase("dead end"),
+    "expired": phrase("expired"),
+    "finished": phrase("finished"),
+    "playing": phrase("playing"),
+    "resigned": phrase("resigned"),
+    "solved": phrase("solved"),
+    "trap": phrase("trap"),
+    # Why an evaluation stopped it.
+    "given_up": phrase("given up unfinished"),
+    "looping": phrase("looping"),
+    "no_valid_action": phrase("no valid action"),
+    "out_of_context": phrase("out of context"),
+    "out_of_tokens": phrase("out of tokens"),
+    "turn_limit": phrase("turn limit"),
+    "unopened": phrase("never opened"),
+    # Its marks.
+    "voided": phrase("voided"),
+    "withdrawn": phrase("withdrawn"),
+    # Harnesses.
+    "model": phrase("model"),
+    "solver": phrase("solver"),
+    "tools": phrase("tools"),
+}
+_ROLES = {
+    "assistant": phrase("assistant"),
+    "system": phrase("system"),
+    "tool": phrase("tool"),
+    "user": phrase("user"),
+}
+_SUITES = {"quick": phrase("quick"), "standard": phrase("standard"), "hard": phrase("hard")}
+
+
+def in_words(code: str | None) -> str:
+    """Return a run's ending or mark, or a harness. An imported file may bring others."""
+    return _CODES.get(code) or code.replace("_", " ") if code else ""
+
+
+def role_name(role: str) -> str:
+    return _ROLES.get(role, role)
+
+
+def suite_name(name: str) -> str:
+    """Return the name of a game's own suite. A pack's stays as it is."""
+    return _SUITES.get(name, name)
+
+
+def suite_title(game_title: str, name: str) -> str:
+    return phrase("%(game)s, %(suite)s", game=game_title, suite=suite_name(name))
+
+
+def map_name(label: str) -> str:
+    """Return the stored label of an evaluation's map as a phrase, if it is one of ours."""
+    if found := re.fullmatch(r"(.*), play (\d+)", label):
+        return phrase("%(map)s, play %(number)s", map=_map_alone(found[1]), number=found[2])
+    return _map_alone(label)
+
+
+def _map_alone(label: str) -> str:
+    match label.split(" "):
+        case ["tier", tier, "map", number]:
+            return phrase("tier %(tier)s map %(number)s", tier=tier, number=number)
+        case ["level", number]:
+            return phrase("level %(number)s", number=number)
+        case ["run", number]:
+            return phrase("run %(number)s", number=number)
+    return label

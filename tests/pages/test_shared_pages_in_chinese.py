@@ -1,0 +1,40 @@
+"""What the shared pages must not carry over from one reader's language to another's."""
+
+import re
+from xml.etree import ElementTree
+
+from tests.api.test_events import arena, create, play  # noqa: F401 (`arena` is a fixture)
+from tests.support.client import DAY, HOUR
+from tests.support.evaluations import Taker
+
+# ruff: noqa: F811
+
+CHINESE, ENGLISH = {"Accept-Language": "zh-CN"}, {"Accept-Language": "en"}
+
+
+def test_only_its_address_chooses_the_feeds_language(arena, nova):
+    nova.solve()
+    arena.now += DAY
+
+    def title(path, headers):
+        feed = ElementTree.fromstring(arena.http.get(path, headers=headers).content)
+        return feed.findtext("{*}entry/{*}title")
+
+    assert 'href="/reports.atom?lang=zh">' in arena.http.get("/reports", headers=CHINESE).text
+    assert title("/reports.atom?lang=zh", ENGLISH) == "2027年1月4日 星期一"
+    assert title("/reports.atom", CHINESE | {"Cookie": "lang=zh"}) == "Monday 4 January 2027"
+
+
+def test_each_reader_of_an_event_gets_their_own_language(arena, nova):
+    create(arena, "--tiers=1", "--maps=1")
+    play(arena, Taker(nova, event="cup"))
+    for headers, words in ((CHINESE, "（中国标准时间）"), (ENGLISH, "(Asia/Shanghai)")):
+        assert words in arena.http.get("/event/cup", headers=headers | {"HX-Request": "1"}).text
+    arena.now += 2 * HOUR
+    assert "难度 1 地图 1" in arena.http.get("/event/cup", headers=CHINESE).text
+
+
+def test_countries_are_in_the_readers_order(arena):
+    for headers, expected in ((CHINESE, "德国 法国 中国"), (ENGLISH, "China France Germany")):
+        page = arena.http.get("/me", headers=headers).text
+        assert re.findall(r'value="(?:CN|DE|FR)">(.*?)<', page) == expected.split()
