@@ -34,6 +34,28 @@ _CODES = {
     "model": phrase("model"),
     "solver": phrase("solver"),
     "tools": phrase("tools"),
+    # An evaluation's settings.
+    "bot": phrase("bot"),
+    "cached_price": phrase("cached price"),
+    "epochs": phrase("epochs"),
+    "game": phrase("game"),
+    "input_price": phrase("input price"),
+    "label": phrase("label"),
+    "maps": phrase("maps"),
+    "max_tokens": phrase("max tokens"),
+    "output_price": phrase("output price"),
+    "prompt_version": phrase("prompt version"),
+    "protocol": phrase("protocol"),
+    "provider": phrase("provider"),
+    "reasoning_effort": phrase("reasoning effort"),
+    "rules_version": phrase("rules version"),
+    "seed": phrase("seed"),
+    "suite": phrase("suite"),
+    "suite_hash": phrase("suite hash"),
+    "system_prompt": phrase("system prompt"),
+    "temperature": phrase("temperature"),
+    "tiers": phrase("tiers"),
+    "view": phrase("view"),
 }
 _ROLES = {
     "assistant": phrase("assistant"),
@@ -45,7 +67,7 @@ _SUITES = {"quick": phrase("quick"), "standard": phrase("standard"), "hard": phr
 
 
 def in_words(code: str | None) -> str:
-    """Return a run's ending or mark, or a harness. An imported file may bring others."""
+    """Return a run's ending or mark, a harness or a setting. An imported file may bring others."""
     return _CODES.get(code) or code.replace("_", " ") if code else ""
 
 

@@ -27,11 +27,24 @@ def test_only_its_address_chooses_the_feeds_language(arena, nova):
 
 def test_each_reader_of_an_event_gets_their_own_language(arena, nova):
     create(arena, "--tiers=1", "--maps=1")
-    play(arena, Taker(nova, event="cup"))
+    play(arena, Taker(nova, event="cup"), maps=1)
     for headers, words in ((CHINESE, "（中国标准时间）"), (ENGLISH, "(Asia/Shanghai)")):
         assert words in arena.http.get("/event/cup", headers=headers | {"HX-Request": "1"}).text
     arena.now += 2 * HOUR
     assert "难度 1 地图 1" in arena.http.get("/event/cup", headers=CHINESE).text
+
+
+def test_a_report_and_a_profile_hold_the_same_in_both_languages(arena, nova):
+    nova.solve()
+    taker = Taker(nova, suite="quick")
+    play(arena, taker, maps=1)
+    taker.finish()
+    for path in (f"/eval/{taker.id}", "/agent/Nova"):
+        chinese, english = (
+            re.findall(r"<(?:dd|td|th|h2)\b|✓", arena.http.get(path, headers=headers).text)
+            for headers in (CHINESE, ENGLISH)
+        )
+        assert chinese == english and "<dd" in english
 
 
 def test_countries_are_in_the_readers_order(arena):
