@@ -9,12 +9,13 @@ import sys
 import tempfile
 from pathlib import Path
 
-from benchmarks import capacity, commands, doors, evaluations, events, scale, training
+from benchmarks import capacity, commands, doors, evaluations, events, scale, training, watching
 
 SECTIONS = {
     "doors": doors.measure,
     "capacity": capacity.measure,
     "events": events.measure,
+    "watching": watching.measure,
     "scale": scale.measure,
     "evaluations": evaluations.measure,
     "commands": commands.measure,

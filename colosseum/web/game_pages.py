@@ -10,9 +10,10 @@ from colosseum.games.protocol import Json
 from colosseum.services.arena import Caller
 from colosseum.services.community.reports import Report
 from colosseum.services.play.replays import Replay
+from colosseum.services.play.watching import News
 from colosseum.services.runs.plays import Play
 from colosseum.web import timelines
-from colosseum.web.timelines import Timeline
+from colosseum.web.timelines import Clip, Timeline
 from colosseum.web.views import Part
 
 
@@ -65,6 +66,7 @@ class GamePages:
 
     # Replays
     timeline: Callable[[Replay], Timeline] = timelines.of_actions
+    clip: Callable[[News, str], Clip] = timelines.clip_of_actions  # Given the last one's `place`.
     replay_template: str = "run.html"  # A game's own extends this one.
     replay_values: Callable[[Caller, Replay], Json] = lambda caller, replay: {}
 

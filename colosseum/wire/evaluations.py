@@ -12,6 +12,8 @@ from colosseum.services.arena import Caller
 from colosseum.services.evaluations import events, referee
 from colosseum.services.evaluations.plan import Plan
 from colosseum.services.evaluations.referee import Progress
+from colosseum.services.play import watching
+from colosseum.wire import links
 from colosseum.wire.arguments import GameName, Keyed, Label, RunId, Short, SuiteChoice
 from colosseum.wire.game_api import GameApi
 from colosseum.wire.operation import Operation
@@ -44,6 +46,7 @@ class Started(Reply):
     maps: int
     expires_at: str = Field(description="Each move puts it off, to 24 hours later.")
     report_url: str
+    watch_url: str = Field(description="Shows each map live, then the report. For your user.")
 
 
 class Status(Reply):
@@ -75,6 +78,7 @@ def starting(mcp_paths: dict[str, str]) -> Operation:
             plan = Plan(game=arguments.game, suite=arguments.suite, label=arguments.label)
             report = referee.start(caller, plan)
         key = referee.key_of(caller.arena, report.evaluation)
+        token = watching.evaluation_token(caller.arena, report.evaluation)
         return {
             "ok": True,
             "eval_id": report.evaluation.id,
@@ -85,6 +89,7 @@ def starting(mcp_paths: dict[str, str]) -> Operation:
             "maps": len(report.episodes),
             "expires_at": timestamp(referee.expires_at(report)),
             "report_url": caller.base_url + report.path,
+            "watch_url": f"{caller.base_url}/eval/{report.evaluation.id}/watch?token={token}",
         }
 
     summary = "Start an evaluation on fresh secret maps, and get the key that plays them."
@@ -121,7 +126,8 @@ def start_tool(start: Operation, api: GameApi) -> Tool:
             if reply["game"] == api.game
             else f"Its game has other tools. Connect to {reply['mcp_url']} to play."
         )
-        return f"{opening.format(**reply)}\n{how}\nThe report fills in at {reply['report_url']}"
+        report = f"The report fills in at {reply['report_url']}"
+        return "\n".join([opening.format(**reply), *links.watch_text(reply), how, report])
 
     game = Field(default=api.game, description=StartArguments.model_fields["game"].description)
     arguments = create_model("StartHere", __base__=StartArguments, game=(GameName, game))

@@ -3,8 +3,9 @@
 from functools import lru_cache
 from urllib.parse import quote, urlencode
 
-from colosseum.games.protocol import Json
+from colosseum.games.protocol import PLAYING, Json
 from colosseum.games.registry import DEFAULT_MODE
+from colosseum.games.spec import EVALUATION
 from colosseum.services.arena import Caller
 from colosseum.services.play.attempts import DayStatus
 from colosseum.services.runs import plays
@@ -25,8 +26,29 @@ def event_path(name: str) -> str:
 
 def replay_url(caller: Caller, run: Run) -> str:
     """Return the run's page. A person opens it by cookie, so their link gives nothing away."""
-    token = "" if caller.kind == "human" else f"?token={plays.token(caller.arena, run)}"
-    return f"{caller.base_url}/run/{run.id}{token}"
+    return f"{caller.base_url}/run/{run.id}{_token(caller, run)}"
+
+
+def watch(caller: Caller, run: Run) -> Json:
+    """Return a stored run's `watch_url`, while it is being played on a server that has pages."""
+    # A model that the runner plays must be told the same as every other.
+    has_pages = caller.arena.is_serving and caller.kind != EVALUATION
+    if not (has_pages and run.id and run.status == PLAYING):
+        return {}
+    return {"watch_url": f"{caller.base_url}/run/{run.id}/watch{_token(caller, run)}"}
+
+
+def watch_text(state: Json) -> list[str]:
+    """Return the line that has a model pass a state's `watch_url` on, if it has one."""
+    if "watch_url" not in state:
+        return []
+    if state.get("mode") == EVALUATION:  # Its user was given one link for all of its maps.
+        return [f"Your user can watch this map live: {state['watch_url']}"]
+    return [f"Before you play, give your user this link, to watch live: {state['watch_url']}"]
+
+
+def _token(caller: Caller, run: Run) -> str:
+    return "" if caller.kind == "human" else f"?token={plays.token(caller.arena, run)}"
 
 
 def replay_note(caller: Caller, run: Run) -> Json:

@@ -5,6 +5,7 @@ from sqlite3 import Connection
 from typing import NamedTuple
 
 from colosseum.errors import Refusal
+from colosseum.phrases import phrase, sentences
 from colosseum.services import days
 from colosseum.services.accounts import keys, limits
 from colosseum.services.arena import Arena, Caller
@@ -23,61 +24,90 @@ class Replay(NamedTuple):
 
     @property
     def images_only(self) -> bool:
-        return self.play.run.view == "image" and not self.spoilers_allowed
+        return _images_only(self.play.run, not self.spoilers_allowed)
+
+
+class Admitted(NamedTuple):
+    """A run that the caller may see, before its puzzle and notes are loaded."""
+
+    run: Run
+    player: Player
+    sealed: bool
+    public: bool
+
+    @property
+    def images_only(self) -> bool:
+        return _images_only(self.run, self.sealed)
+
+    def replay(self, arena: Arena, notes: dict[int, str]) -> Replay:
+        return Replay(plays.load(arena, self.player, self.run), notes, not self.sealed, self.public)
+
+
+def _images_only(run: Run, sealed: bool) -> bool:
+    return run.view == "image" and sealed
 
 
 def find_finished(caller: Caller, run_id: int, offered_token: str | None) -> Replay:
     """Return a finished run to someone who may see it, or refuse."""
     replay = find(caller, run_id, offered_token)
     if not replay.play.finished:
-        raise Refusal("run_not_finished", f"Run {run_id} is still being played.", 409)
+        message = phrase("Run %(id)s is still being played.", id=run_id)
+        raise Refusal("run_not_finished", message, 409)
     return replay
 
 
 def find(caller: Caller, run_id: int, offered_token: str | None) -> Replay:
     """Return a run, finished or not, to someone who may see it, or refuse."""
+    closed = days.calendar(caller.arena).closed
+    with caller.arena.database.read() as sql:
+        admitted = admit(caller, sql, run_id, offered_token, closed)
+        return admitted.replay(caller.arena, runs.notes(sql, run_id))
+
+
+def admit(
+    caller: Caller, sql: Connection, run_id: int, offered_token: str | None, closed: str
+) -> Admitted:
+    """Return the run if the caller may see it, or refuse. `closed` is the latest closed day."""
     arena = caller.arena
-    closed = days.calendar(arena).closed
-    with arena.database.read() as sql:
-        run = runs.get(sql, run_id)
-        if run is None:
-            raise Refusal("unknown_run", f"There is no run {run_id}.", 404)
-        player = players.get(sql, run.player_id)
-        viewer = keys.holder(sql, caller, or_evaluation=True)
-        access = _access(arena, sql, run, player, closed)
-        expected = plays.token(arena, run)
-        invited = hmac.compare_digest((offered_token or "").encode(), expected.encode())
-        is_own = viewer and viewer.id in access.owner_ids and caller.only_run in (None, run.id)
-        if not (access.public or invited or is_own):
-            if offered_token or (caller.key and viewer is None):
-                limits.spend(caller, limits.WRONG_KEYS)
-            cause = (
-                f"is sealed until {access.sealed_until}" if access.sealed_until else "is private"
-            )
-            advice = "Its owner can open it, as can anyone with its replay_url."
-            raise Refusal("sealed", f"Run {run.id} {cause}. {advice}", 403)
-        play = plays.load(arena, player, run)
-        return Replay(play, runs.notes(sql, run.id), not access.sealed_until, access.public)
+    run = runs.get(sql, run_id)
+    if run is None:
+        raise Refusal("unknown_run", phrase("There is no run %(id)s.", id=run_id), 404)
+    player = players.get(sql, run.player_id)
+    viewer = keys.holder(sql, caller, or_evaluation=True)
+    access = _access(arena, sql, run, player, closed)
+    expected = plays.token(arena, run)
+    invited = hmac.compare_digest((offered_token or "").encode(), expected.encode())
+    is_own = viewer and viewer.id in access.owner_ids and caller.only_run in (None, run.id)
+    if not (access.public or invited or is_own):
+        if offered_token or (caller.key and viewer is None):
+            limits.spend(caller, limits.WRONG_KEYS)
+        advice = phrase("Its owner can open it, as can anyone with its replay_url.")
+        raise Refusal("sealed", sentences(_why_closed(run, access.sealed), advice), 403)
+    return Admitted(run, player, access.sealed, access.public)
+
+
+def _why_closed(run: Run, sealed: bool) -> str:
+    if not sealed:
+        return phrase("Run %(id)s is private.", id=run.id)
+    if run.day:
+        return phrase("Run %(id)s is sealed until %(day)s closes.", id=run.id, day=run.day)
+    return phrase("Run %(id)s is sealed until its evaluation ends.", id=run.id)
 
 
 class _Access(NamedTuple):
     owner_ids: tuple[int, ...]
     public: bool
-    sealed_until: str | None  # While it, or its analysis, would give an answer away.
+    sealed: bool  # While it, or its analysis, would give an answer away.
 
 
 def _access(arena: Arena, sql: Connection, run: Run, player: Player, closed: str) -> _Access:
     shown = player.status == "active"
     if run.day:
         is_closed = run.day <= closed
-        return _Access(
-            (player.id,), shown and is_closed, None if is_closed else f"{run.day} closes"
-        )
+        return _Access((player.id,), shown and is_closed, not is_closed)
     if (evaluation := evaluations.of_player(sql, player.id)) is None:
-        return _Access((player.id,), False, None)
+        return _Access((player.id,), False, False)
     entry = entries.get(sql, evaluation.id)
     is_sealed = (entry and not evaluation.published) or arena.lent_keys
     owners = (player.id, entry.owner_id) if entry else (player.id,)
-    return _Access(
-        owners, shown and evaluation.published, "its evaluation ends" if is_sealed else None
-    )
+    return _Access(owners, shown and evaluation.published, bool(is_sealed))

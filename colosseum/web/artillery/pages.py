@@ -1,6 +1,6 @@
 """What artillery adds to the site."""
 
-from colosseum.web.artillery import benchmark, event, free_play, play, views
+from colosseum.web.artillery import benchmark, event, free_play, play, views, watching
 from colosseum.web.game_pages import EventPages, GamePages, Link
 from colosseum.web.language import plural
 from colosseum.web.views import Part
@@ -22,6 +22,7 @@ PAGES = GamePages(
     mcp_link=Link("/api/arena/mcp", "artillery"),
     event=EventPages("artillery/event_rules.html", event.screen),
     timeline=views.timeline,
+    clip=watching.clip,
     replay_template="artillery/replay.html",
     replay_values=views.replay_values,
     profile_template="artillery/profile.html",

@@ -18,6 +18,7 @@ from colosseum.web.pages import (
     profile,
     replay,
     reports,
+    watch,
 )
 from colosseum.web.registry import GAME_PAGES
 
@@ -29,7 +30,7 @@ def blueprint() -> Blueprint:
     site = Blueprint("pages", __name__)
     site.before_request(_refuse_cross_site_posts)
     site.after_request(language.remember)
-    for module in (*_SHARED, board, entering):
+    for module in (*_SHARED, board, entering, watch):
         site.register_blueprint(module.blueprint)
     for pages in GAME_PAGES.values():
         for each in pages.blueprints:

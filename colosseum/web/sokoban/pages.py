@@ -3,7 +3,7 @@
 from colosseum.games.sokoban.words import IMAGE_RULES, RULES
 from colosseum.web.game_pages import EventPages, GamePages, Link
 from colosseum.web.language import plural
-from colosseum.web.sokoban import event, play, scenes, views
+from colosseum.web.sokoban import event, play, scenes, views, watching
 from colosseum.web.views import Part
 
 _PLAY = Link("/play", "Sokoban", 10)
@@ -24,6 +24,7 @@ PAGES = GamePages(
     mcp_link=Link("/mcp", "Sokoban"),
     event=EventPages("sokoban/event_rules.html", event.screen),
     timeline=views.timeline,
+    clip=watching.clip,
     replay_template="sokoban/replay.html",
     replay_values=views.replay_values,
     profile_template="sokoban/profile.html",

@@ -9,6 +9,7 @@ from typing import NamedTuple
 from colosseum.games.protocol import Json
 from colosseum.games.sokoban.analyse import Frame, frames
 from colosseum.games.sokoban.board import Level
+from colosseum.phrases import phrase
 from colosseum.web.sokoban import scenes
 
 
@@ -26,12 +27,14 @@ class Review(NamedTuple):
 
     def captions(self, of_run: Sequence[str]) -> list[str]:
         """Return the run's captions with their verdicts, then those of the solution's rest."""
-        verdicts = {mark.frame: " · ◆ wasted: it came no closer" for mark in self.wasted}
+        judged = list(of_run)
+        for _, frame, _ in self.wasted:
+            judged[frame] = phrase("%(step)s · ◆ wasted: it came no closer", step=of_run[frame])
         if self.fatal:
-            verdicts[self.fatal.frame] = " · ✕ fatal: no solution is left"
+            frame = self.fatal.frame
+            judged[frame] = phrase("%(step)s · ✕ fatal: no solution is left", step=of_run[frame])
         rest = len(self.optimal_track) - len(of_run)
-        judged = [caption + verdicts.get(frame, "") for frame, caption in enumerate(of_run)]
-        return judged + ["The run has ended; the optimal solution goes on"] * rest
+        return judged + [phrase("The run has ended; the optimal solution goes on")] * rest
 
 
 def of(level: Level, actions: Sequence[str], analysis: Json) -> Review:

@@ -1,10 +1,11 @@
 """Geometry for the templates that draw Sokoban. A cell is 10 units wide."""
 
 from collections.abc import Iterable, Sequence
-from functools import lru_cache
+from functools import lru_cache, reduce
 from typing import NamedTuple
 
-from colosseum.games.sokoban.board import LEGEND, Level, Position
+from colosseum.games.sokoban.board import Level, Position
+from colosseum.phrases import listed, phrase
 
 Spot = tuple[int, int]
 Change = tuple[int, int, int, str]  # A piece's index, its new spot and its symbol.
@@ -56,20 +57,23 @@ def describe(level: Level, position: Position) -> str:
     """Describe the pieces for a screen reader, counting from the drawing's top left."""
     left, top, *_ = level.bounds
     you, *blocks = (
-        f"column {cell % level.size - left}, row {cell // level.size - top}"
+        phrase("column %(x)s, row %(y)s", x=cell % level.size - left, y=cell // level.size - top)
         for cell in (position.player, *position.boxes)
     )
-    return f"You are at {you}. Blocks: {'; '.join(blocks)}."
+    places = reduce(lambda one, other: phrase("%(one)s; %(other)s", one=one, other=other), blocks)
+    return phrase("You are at %(you)s. Blocks: %(blocks)s.", you=you, blocks=places)
 
 
 def describe_rows(level: Level) -> list[str]:
     """Describe the map for a screen reader, a row at a time."""
     left, top, right, bottom = level.bounds
-    words = LEGEND | {"P": "floor", "B": "floor", "G": "node", "*": "node", "+": "node"}
+    words = {"#": phrase("wall"), "T": phrase("trap")}
+    words |= dict.fromkeys(".PB", phrase("floor")) | dict.fromkeys("G*+", phrase("node"))
     rows = level.grid(level.start, player_on_node="+")[top + 1 : bottom - 1]
     return [
-        f"Row {number}: " + ", ".join(words[symbol] for symbol in row[left + 1 : right - 1])
+        phrase("Row %(number)s: %(cells)s", number=number, cells=listed(cells))
         for number, row in enumerate(rows, 1)
+        for cells in [[words[symbol] for symbol in row[left + 1 : right - 1]]]
     ]
 
 
@@ -78,10 +82,11 @@ def track(level: Level, positions: Iterable[Position]) -> list[list[Change]]:
 
     A block keeps its index, so that it can slide.
     """
-    boxes, player = level.start.boxes, len(level.start.boxes)
+    first, *later = positions
+    boxes, player = first.boxes, len(first.boxes)
     index_of = {box: index for index, box in enumerate(boxes)}
     frames: list[list[Change]] = []
-    for position in positions:
+    for position in (first, *later):
         arrived = [] if frames else list(boxes)
         if position.boxes != boxes:
             arrived, left = list({*position.boxes} - {*boxes}), {*boxes} - {*position.boxes}

@@ -70,6 +70,9 @@ class MapState(Shape):
     reason: str | None = None
     promo: Promo | None = None
     replay_note: str | None = None
+    watch_url: str | None = Field(
+        default=None, description="While playing: shows the run live. Give it to your user first."
+    )
     evaluation: Progress | None = None
 
 
@@ -122,4 +125,5 @@ def of_run(caller: Caller, play: Play, status: DayStatus | None) -> Json:
         reply
         | {"replay_url": links.replay_url(caller, run), "promo": promo}
         | links.replay_note(caller, run)
+        | links.watch(caller, run)
     )

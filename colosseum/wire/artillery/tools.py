@@ -6,7 +6,7 @@ from colosseum.games.artillery import words
 from colosseum.games.artillery.rules import SHELLS
 from colosseum.games.protocol import PLAYING, Json
 from colosseum.games.spec import EVALUATION
-from colosseum.wire import agents
+from colosseum.wire import agents, links
 from colosseum.wire.artillery import operations
 from colosseum.wire.artillery.replies import DAILY
 from colosseum.wire.tool import Tool, Toolbox
@@ -27,7 +27,7 @@ def rules_text(overview: Json) -> str:
 
 def state_text(state: Json) -> str:
     if state["map"] == DAILY:
-        return "\n".join([words.state_text(state), *_after_run(state)])
+        return "\n".join([*links.watch_text(state), words.state_text(state), *_after_run(state)])
     if state["status"] != PLAYING:
         return _next_step(state)
     return f"{words.map_text(state['map'], state)}\n{_next_step(state)}"

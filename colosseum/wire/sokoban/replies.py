@@ -75,6 +75,9 @@ class Position(Reply):
     fatal_move: FatalMove | None = Field(default=None, description="After a trap or a dead end.")
     seconds: int | None = None
     blocks_placed: int | None = None
+    watch_url: str | None = Field(
+        default=None, description="While playing: shows the run live. Give it to your user first."
+    )
     replay_url: str | None = None
     replay_note: str | None = None
     evaluation: Progress | None = None
@@ -127,6 +130,7 @@ def _position(caller: Caller, play: Play, status: DayStatus | None) -> Json:
         "score": run.score,
         "remaining_attempts_today": status.remaining if status else None,
         "promo": links.promo_of(caller, play.player, board_of(play), status),
+        **links.watch(caller, run),
     }
     if not reply["proven"] and run.mode != EVALUATION:  # There, everyone is told the same.
         reply["best_known_steps"] = puzzles.best_known(caller.arena, play.puzzle)

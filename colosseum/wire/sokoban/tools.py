@@ -5,7 +5,7 @@ from colosseum.games.registry import MODES
 from colosseum.games.sokoban import words
 from colosseum.games.sokoban.rules import SOLVED
 from colosseum.games.spec import EVALUATION
-from colosseum.wire import agents
+from colosseum.wire import agents, links
 from colosseum.wire.sokoban import operations
 from colosseum.wire.tool import Tool, Toolbox
 
@@ -14,6 +14,7 @@ def state_text(state: Json) -> str:
     lines = _heading(state)
     if state["status"] != PLAYING:
         return "\n".join([*lines, words.state_text(state), *_after_run(state)])
+    lines += links.watch_text(state)
     lines.append(words.HOW_TO_PLAY if state["proven"] else words.AIM)
     if state["mode"] in MODES:
         lines.append(words.RULES["score"])
