@@ -25,6 +25,7 @@ def seen_in(agent, game):
     def told(name, arguments):
         reply = agent.call(tools[name].operation.path, **prompt.runner_arguments, **arguments)
         reply.get("state", reply)["mode"] = EVALUATION
+        reply.get("state", reply).pop("watch_url", None)  # The runner is given none.
         return tools[name].words(reply).splitlines()
 
     calls = [(prompt.look.name, opening), *map(prompt.parse_reply, replies)]

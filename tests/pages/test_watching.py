@@ -8,9 +8,12 @@ from dataclasses import replace
 import pytest
 
 from colosseum.games.sokoban.board import Level
+from colosseum.games.spec import EVALUATION
 from colosseum.services.accounts import limits
+from colosseum.services.arena import Caller
 from colosseum.web import timelines
 from colosseum.web.registry import GAME_PAGES
+from colosseum.wire.sokoban.operations import STATE
 from tests.support.artillery import daily, fire, hit
 from tests.support.client import DAY, HOUR, there_and_back
 from tests.support.evaluations import Taker
@@ -121,7 +124,10 @@ def test_a_model_is_told_to_pass_the_link_on_before_it_plays(arena, nova):
         assert "data-news" in arena.get(url).text
 
 
-def test_a_server_with_no_pages_gives_no_link(arena, nova):
+def test_neither_the_runner_nor_a_server_with_no_pages_gives_a_link(arena, nova):
+    taker = Taker(nova)
+    by_runner = Caller(arena.core, key=taker.key, kind=EVALUATION)
+    assert "watch_url" in taker.state() and "watch_url" not in STATE.call(by_runner, {})
     arena.core.is_serving = False  # As in the server that `colosseum eval` starts.
     assert "watch_url" not in nova.state()
 
