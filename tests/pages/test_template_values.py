@@ -98,7 +98,7 @@ def test_no_page_or_fragment_is_handed_a_secret(arena, nova, ends, rendered):
 
     used = {name for _, name in arena.app.jinja_env.cache}
     unused = set(arena.app.jinja_env.list_templates()) - used
-    assert unused == {"evals/standalone.html", "parts/timeline.html", "sokoban/timeline.html"}
+    assert unused == {"evals/standalone.html", "parts/timeline.html"}
 
 
 @pytest.mark.parametrize(("game", "bot"), [("sokoban", "greedy"), ("artillery", "bracketing")])

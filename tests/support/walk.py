@@ -87,6 +87,10 @@ def visit_what_needs_setting_up(arena):
     for path in ("/compare?eval=2&eval=3", "/eval/2/transcript/0"):
         assert arena.get(path).is_success
     assert arena.get("/practice?pack=tiny").is_success
+    started = arena.register("小明").call("/api/evals")
+    assert arena.get(started["watch_url"]).is_success
+    state = arena.get("/api/state", api_key=started["eval_key"]).json()
+    assert arena.get(state["watch_url"]).is_success
     arena.get("/evaluate")
     assert arena.http.post("/evaluate", data={"name": "Newcomer"}).is_success
     assert arena.get("/leaderboard?mode=eval").is_success
