@@ -87,7 +87,8 @@ class Connection:
         reader, writer = self._streams
         writer.write(message)
         head = (await reader.readuntil(b"\r\n\r\n")).lower()
-        body = await reader.readexactly(int(head.split(b"content-length:")[1].split()[0]))
+        length = b"0" if head[9:12] == b"204" else head.split(b"content-length:")[1].split()[0]
+        body = await reader.readexactly(int(length))
         self._tally.latencies.append(time.perf_counter() - began)
         failed_call = b'"isError":true' in body or body.startswith(b'{"jsonrpc":"2.0","id":1,"err')
         refused_input = b"x-outcome" in head and b"x-outcome: landed" not in head

@@ -65,6 +65,14 @@ def test_a_ranked_run_reaches_its_board_profile_badge_replay_and_gif(arena, nova
     colosseum(arena.folder, "verify")
 
 
+def test_a_run_can_be_watched_to_its_replay(arena, nova, game):
+    url = by_rest(nova, APIS[game], APIS[game].prompt.look.name)["watch_url"]
+    news = url.replace("/watch", "/news")
+    assert "data-clip" in arena.get(url).text and arena.get(news).status_code == 204
+    play_well(nova, game, by_rest)
+    assert "data-ended" in arena.get(news).text and "data-replay" in arena.get(url).text
+
+
 def test_an_evaluation_plays_the_games_own_maps(arena, provider, game):
     def evaluate(*options):
         return json.loads(

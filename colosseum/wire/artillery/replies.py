@@ -8,6 +8,7 @@ from pydantic import Field
 from colosseum.games.artillery import rules, words
 from colosseum.games.artillery.benchmark import Attempt
 from colosseum.games.artillery.game import FINISHED
+from colosseum.phrases import phrase
 from colosseum.games.protocol import Json
 from colosseum.services.arena import Caller
 from colosseum.services.play.attempts import DayStatus
@@ -18,11 +19,11 @@ from colosseum.wire.replies import Progress, Promo, Reply, Shape
 DAILY = "daily"
 RULES = {
     **words.RULES,
-    "fair_play": "On a01 to a10 the server keeps no state, so a score rests on honour: play each"
+    "fair_play": phrase("On a01 to a10 the server keeps no state, so a score rests on honour: play each"
     " map once, send every earlier shot in `shots`, do not try shots on the side, and do not read"
-    " the source or other replays. Scores compare only within one benchmark version.",
-    "ranked": "map=daily with an api_key is ten fresh maps, one run a day. The server keeps the"
-    " shots, and each run has its own physics.",
+    " the source or other replays. Scores compare only within one benchmark version."),
+    "ranked": phrase("map=daily with an api_key is ten fresh maps, one run a day. The server keeps the"
+    " shots, and each run has its own physics."),
 }
 
 

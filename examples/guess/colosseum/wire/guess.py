@@ -31,7 +31,7 @@ def _play(caller: Caller, arguments: LookArguments) -> Play:
 
 
 def _reply(caller: Caller, play: Play) -> Json:
-    run = {"run_id": play.run.id, "status": play.run.status}
+    run = {"run_id": play.run.id, "status": play.run.status, **links.watch(caller, play.run)}
     return {"ok": True, **run, **play.observe(), "replay_url": links.replay_url(caller, play.run)}
 
 
@@ -46,8 +46,13 @@ def guess(caller: Caller, arguments: GuessArguments) -> Json:
     return _reply(caller, actions.act(caller, turn).play)
 
 
+def _words(state: Json) -> str:
+    hint = "Guess {guesses}: {hint}.".format_map(state)
+    return hint if state["guesses"] else "\n".join([*links.watch_text(state), hint])
+
+
 def _tool(name: str, operation: Operation) -> Tool:
-    return Tool(name, operation.summary, operation, "Guess {guesses}: {hint}.".format_map)
+    return Tool(name, operation.summary, operation, _words)
 
 
 def _read(text: str) -> tuple[str, Json] | None:
