@@ -1,14 +1,20 @@
 """What a player may be called, and where they may say they are from."""
 
+import secrets
 import unicodedata
 from functools import cache
+from sqlite3 import Connection
 
 import disarm
 import idna
 import pycountry
 
 from colosseum.errors import Refusal, quoted
+from colosseum.phrases import phrase, sentences
+from colosseum.store import players
 
+_LONGEST = 24
+_SUFFIX_DIGITS = (4, 4, 6, 8, 12)  # One try at a suggestion for each.
 _PUNCTUATION = " _.-·"
 _JOINERS = "\N{ZERO WIDTH NON-JOINER}\N{ZERO WIDTH JOINER}"
 # Unicode counts these as letters or marks, yet they show nothing, so they could disguise a name.
@@ -38,33 +44,43 @@ def columns(name: str) -> dict[str, str]:
 
 def refuse_reserved(name: str, site_name: str) -> None:
     """Refuse a name that would seem to speak for the arena. Its operator can still give one."""
-    forms = {skeleton(name), skeleton(name_key(name))}
-    if any(skeleton(reserved) in forms for reserved in (*_RESERVED, site_name)):
-        raise Refusal("name_taken", f"The name {quoted(name)} is reserved. Choose another.")
+    if _is_reserved(name, site_name):
+        message = phrase("The name %(name)s is reserved. Choose another.", name=quoted(name))
+        raise Refusal("name_taken", message)
+
+
+def taken(sql: Connection, name: str, site_name: str, message: str) -> Refusal:
+    """Return the refusal of a valid name, which goes on to suggest a free one like it."""
+    stem = "player" if _is_reserved(name, site_name) else name
+    for digits in _SUFFIX_DIGITS:
+        # At random, so that a class who all ask at once are not all told the same.
+        number = "".join(secrets.choice("23456789") for _ in range(digits))
+        other = f"{stem[: _LONGEST - digits - 1].rstrip(_PUNCTUATION + _JOINERS)}-{number}"
+        is_allowed = not _fault(other) and not _is_reserved(other, site_name)
+        if is_allowed and not players.alike(sql, name_key(other), skeleton(other)):
+            # Not `quoted`, which would escape a joiner and so spoil the name.
+            offer = phrase("The name '%(name)s' is free.", name=other)
+            return Refusal("name_taken", sentences(message, offer), suggested_name=other)
+    return Refusal("name_taken", message)
 
 
 def valid_name(written: str) -> str:
     name = _tidy(written)
-    strays = [character for at, character in enumerate(name) if not _allowed(name, at)]
-    if not 2 <= len(name) <= 24:
-        problem = f"A name has 2 to 24 characters, and this one has {len(name)}."
-    elif strays:
-        problem = f"A name cannot contain {quoted(strays[0])}."
-    elif not any(character.isalnum() for character in name):
-        problem = "A name needs at least one letter or digit."
-    else:
-        return name
-    raise Refusal("invalid_name", f"{problem} Use letters of any script, digits, space and _ . - ·")
+    if fault := _fault(name):
+        advice = phrase("Use letters of any script, digits, space and _ . - ·")
+        raise Refusal("invalid_name", sentences(fault, advice))
+    return name
 
 
 def valid_country(written: str | None) -> str | None:
     code = (written or "").strip().upper()
     if code and not country_name(code):
-        raise Refusal(
-            "invalid_country_code",
-            f"{quoted(written)} is not an ISO 3166-1 alpha-2 code such as CN, GB or US."
+        message = phrase(
+            "%(code)s is not an ISO 3166-1 alpha-2 code such as CN, GB or US."
             " Send one of those, or leave it out.",
+            code=quoted(written),
         )
+        raise Refusal("invalid_country_code", message)
     return code or None
 
 
@@ -82,6 +98,21 @@ def countries() -> list[tuple[str, str]]:
 
 def _tidy(text: str) -> str:
     return " ".join(unicodedata.normalize("NFKC", text).split())
+
+
+def _is_reserved(name: str, site_name: str) -> bool:
+    forms = {skeleton(name), skeleton(name_key(name))}
+    return any(skeleton(reserved) in forms for reserved in (*_RESERVED, site_name))
+
+
+def _fault(name: str) -> str | None:
+    if not 2 <= len(name) <= _LONGEST:
+        return phrase("A name has 2 to 24 characters, and this one has %(count)s.", count=len(name))
+    if strays := [character for at, character in enumerate(name) if not _allowed(name, at)]:
+        return phrase("A name cannot contain %(character)s.", character=quoted(strays[0]))
+    if not any(character.isalnum() for character in name):
+        return phrase("A name needs at least one letter or digit.")
+    return None
 
 
 def _allowed(name: str, position: int) -> bool:
