@@ -8,7 +8,15 @@ from pathlib import Path
 from typing import Annotated, Literal
 from zoneinfo import ZoneInfo, available_timezones
 
-from pydantic import AfterValidator, BaseModel, BeforeValidator, ConfigDict, Field, ValidationError
+from pydantic import (
+    AfterValidator,
+    BaseModel,
+    BeforeValidator,
+    ConfigDict,
+    Field,
+    ValidationError,
+    ValidationInfo,
+)
 
 from colosseum.errors import Refusal, quoted
 
@@ -23,6 +31,12 @@ def _zone(value: object) -> object:
     if name := {name.lower(): name for name in available_timezones()}.get(value.lower()):
         return name
     raise ValueError("unknown zone")
+
+
+def _with_footer(url: str, others: ValidationInfo) -> str:
+    if url and others.data.get("footer") == "":
+        raise ValueError("a link with no text")
+    return url
 
 
 class Settings(BaseModel):
@@ -55,6 +69,14 @@ class Settings(BaseModel):
         default="Agent Colosseum",
         pattern=r"^\P{C}{1,40}$",
         description="one line of up to 40 characters",
+    )
+    footer: str = Field(
+        default="", pattern=r"^\P{C}{0,200}$", description="one line of up to 200 characters"
+    )
+    footer_url: Annotated[str, AfterValidator(_with_footer)] = Field(
+        default="",
+        pattern=r"^((?i:https?)://\w[^\s\p{C}]*)?$",
+        description=f"an http or https address, with {PREFIX}FOOTER as the link's text",
     )
 
 

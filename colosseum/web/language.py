@@ -2,9 +2,10 @@
 
 from datetime import date
 from typing import Any
+from urllib.parse import quote, urlencode
 
 from babel.dates import format_date
-from flask import Flask, Response, request
+from flask import Flask, Response, current_app, request
 from flask_babel import Babel, get_locale, get_translations
 
 from colosseum.phrases import Phrase, counted, phrase
@@ -13,6 +14,7 @@ from colosseum.resources import resource
 LANGUAGES = {"en": "English", "zh": "中文"}  # Each by its own name. The first is the default.
 _COOKIE, _COOKIE_SECONDS = "lang", 400 * 86400
 _ALWAYS_ENGLISH = "meta"  # The blueprint of what is written for machines.
+_DEEPEST = 8  # No page has more parts to its path.
 
 
 def install(app: Flask) -> None:
@@ -39,6 +41,20 @@ def remember(response: Response) -> Response:
     if chosen := _known(request.args.get("lang", "")):
         response.set_cookie(_COOKIE, chosen, _COOKIE_SECONDS, httponly=True, samesite="Lax")
     return response
+
+
+def here_in(language: str) -> str:
+    """Return this page's address in another language, with its other arguments."""
+    kept = [pair for pair in request.args.items(multi=True) if pair[0] != "lang"]
+    path = "" if request.method in ("GET", "HEAD") else quote(_nearest_page(request.path))
+    return f"{path}?{urlencode([*kept, ('lang', language)])}"
+
+
+def _nearest_page(path: str) -> str:
+    """Return the path, or the nearest above it, that a link can open: some only take forms."""
+    routes, parts = current_app.url_map.bind(""), path.split("/")[:_DEEPEST]
+    above = ("/".join(parts[:depth]) for depth in range(len(parts), 1, -1))
+    return next((each for each in above if routes.test(each, "GET")), "/")
 
 
 def current() -> str:

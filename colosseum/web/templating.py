@@ -8,17 +8,20 @@ from flask import Response, render_template, request
 
 from colosseum.resources import resource
 from colosseum.services.accounts import people
-from colosseum.web import context
+from colosseum.web import context, language
 
 
 def render(template: str, /, **values: object) -> str:
     """Render a template with these values, and the site's name, address and who may join."""
     req = context.current_request()
     caller = context.agent_caller(req)
+    settings = caller.arena.settings
     return render_template(
         template,
-        site_name=caller.arena.settings.site_name,
-        registration=caller.arena.settings.registration,
+        site_name=settings.site_name,
+        registration=settings.registration,
+        footer={"text": settings.footer, "url": settings.footer_url},
+        here_in=language.here_in,
         base_url=caller.base_url,
         request={"path": req.path},  # In place of Flask's, which leads to the arena.
         **values,
@@ -27,7 +30,9 @@ def render(template: str, /, **values: object) -> str:
 
 def page(template: str, status: int = 200, /, **values: object) -> Response:
     """Render a page. No cache may keep it, as it holds the request's host and a visitor's runs."""
-    return Response(render(template, **values), status, {"Cache-Control": "no-store"})
+    response = Response(render(template, **values), status, {"Cache-Control": "no-store"})
+    # The pages' blueprint remembers the language, but an error page may belong to none.
+    return response if "pages" in request.blueprints else language.remember(response)
 
 
 def redirect(path: str, status: int = 303) -> Response:

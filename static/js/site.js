@@ -1,4 +1,5 @@
-// What every page has: copy buttons, dialogs, countdowns, polling and word of failed requests.
+// What every page has: copy buttons, dialogs, the language switch, countdowns, polling and
+// word of failed requests.
 
 const DAY = 86_400_000;
 
@@ -13,8 +14,29 @@ document.addEventListener("click", async ({ target }) => {
   // The clipboard API needs HTTPS, and many arenas are reached without.
   if (navigator.clipboard) await navigator.clipboard.writeText(text.textContent);
   else document.execCommand("copy");
-  button.firstChild.textContent = "Copied";
-  setTimeout(() => (button.firstChild.textContent = "Copy"), 1500);
+  button.label ??= button.firstChild.textContent;
+  button.firstChild.textContent = document.body.dataset.copied;
+  setTimeout(() => (button.firstChild.textContent = button.label), 1500);
+});
+
+// A code or key goes into the lines to paste, less anything that a shell would act on.
+document.addEventListener("input", ({ target }) => {
+  const placeholder = target.dataset.fills;
+  if (!placeholder) return;
+  const typed = target.value.normalize("NFKC").replace(/[^\w-]/g, "") || placeholder;
+  for (const lines of document.querySelectorAll(".copy pre")) {
+    lines.blank ??= lines.textContent;
+    lines.textContent = lines.blank.replaceAll(placeholder, typed);
+  }
+});
+
+// The server knew neither the anchor nor what htmx has put in the address since.
+document.addEventListener("click", ({ target }) => {
+  const link = target.closest('a[hreflang][href^="?"]');
+  if (!link) return;
+  const query = new URLSearchParams(location.search);
+  query.set("lang", link.hreflang);
+  link.setAttribute("href", `?${query}${location.hash}`);
 });
 
 // One line at the top of the viewport, wherever the page is scrolled to.
@@ -30,7 +52,7 @@ const isPoll = (ctx) => ctx.sourceElement.matches("[data-poll]");
 
 function reportFailure(ctx, text) {
   if (document.querySelector(".game")) return; // A play screen says so beside its controls.
-  announce(isPoll(ctx) ? `This page is not up to date. ${text}` : text, true);
+  announce(isPoll(ctx) ? `${news.dataset.stale} ${text}` : text, true);
 }
 
 // A hidden tab does not poll. A request that fails leaves the page as it is, and says why.
@@ -38,14 +60,14 @@ document.addEventListener("htmx:before:request", (event) => {
   if (document.hidden && isPoll(event.detail.ctx)) event.preventDefault();
 });
 document.addEventListener("htmx:error", ({ detail: { ctx } }) => {
-  if (ctx) reportFailure(ctx, "No connection to the arena.");
+  if (ctx) reportFailure(ctx, news.dataset.offline);
 });
 document.addEventListener("htmx:after:request", (event) => {
   const { ctx } = event.detail;
   if (ctx.response.status >= 400) {
     event.preventDefault();
     const refusal = new DOMParser().parseFromString(ctx.text, "text/html").getElementById("refusal");
-    reportFailure(ctx, refusal?.textContent ?? "The arena is not answering.");
+    reportFailure(ctx, refusal?.textContent ?? news.dataset.silent);
   } else if (ctx.response.status === 202 && isPoll(ctx)) {
     event.preventDefault(); // The new day's map is still being made.
   } else if (news.isFailure) news.hidden = true;
@@ -60,7 +82,7 @@ document.addEventListener("touchmove", (event) => {
 function turnDay(clock) {
   if (clock.closest("[data-poll]")) return;
   clock.end += Math.ceil((Date.now() + 1 - clock.end) / DAY) * DAY;
-  announce("A new day has begun.");
+  announce(news.dataset.newDay);
 }
 
 function countDown() {

@@ -25,6 +25,7 @@ PAGES = [
     "/reports",
     "/badge.html",
     "/docs",
+    "/events",
     "/me",
 ]
 LOOKS = {

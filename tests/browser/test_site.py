@@ -55,7 +55,7 @@ def test_the_badge_and_its_form_agree_after_back(shared_server, visit):
     page.select_option("[name=mode]", "artillery")
     markdown = page.locator("#preview pre").first
     expect(markdown).to_contain_text("Nova/badge.svg?mode=artillery")
-    page.get_by_role("link", name="Docs").click()
+    page.get_by_role("link", name="Send in an agent").click()
     page.wait_for_url("**/docs")
     page.go_back()
     expect(page.locator("[name=mode]")).to_have_value("artillery")
@@ -94,7 +94,7 @@ def test_a_phone_shows_the_whole_menu_and_board(shared_server, visit, width, hei
     shared_server.register(f"Phone {width}").solve()
     size = {"width": width, "height": height}
     page = visit(shared_server.url + "/leaderboard", phone=True, viewport=size)
-    assert in_view(page.locator("#menu a")) >= 8
+    assert page.locator(".top").bounding_box()["height"] < 60
     assert page.evaluate("document.documentElement.scrollWidth") <= width
     shown = page.locator(".standings").inner_text()
     assert "Flawless" in shown and "Score" in shown
@@ -102,7 +102,31 @@ def test_a_phone_shows_the_whole_menu_and_board(shared_server, visit, width, hei
     page.goto(shared_server.url + "/play")
     assert page.locator(".top").bounding_box()["height"] < 60
     page.get_by_role("button", name="Menu").tap()
-    assert in_view(page.locator("#menu a")) >= 8
+    assert in_view(page.locator("#menu a")) >= 20
+
+
+def test_the_menu_opens_to_the_keyboard_and_the_switch_keeps_the_place(shared_server, visit):
+    page = visit(shared_server.url + "/badge.html")
+    page.locator("#menu").get_by_role("link", name="Compare").focus()
+    page.keyboard.press("Tab")
+    expect(page.get_by_role("link", name="Leaderboard")).to_be_focused()
+    page.goto(shared_server.url + "/docs?from=a#errors")
+    page.get_by_role("link", name="中文").click()
+    page.wait_for_url("**/docs?from=a&lang=zh#errors")
+    page.context.grant_permissions(["clipboard-write"])
+    page.locator("[data-copy]").first.click()
+    expect(page.locator("[data-copy]").first).to_contain_text("已复制")
+
+
+def test_a_typed_invite_fills_the_lines_and_outlasts_a_poll(make_server, visit):
+    page = visit(make_server(registration="invite").url)
+    page.get_by_text("Cursor", exact=True).click()
+    page.get_by_label("Your invite code").fill(" AB12-$(c)\N{FULLWIDTH LATIN CAPITAL LETTER D} ")
+    page.locator(".hero h1").evaluate("heading => heading.textContent = 'Stale'")
+    page.evaluate("htmx.ajax('GET', '/', {source: '#top', target: '#top', swap: 'outerMorph'})")
+    expect(page.locator(".hero h1")).not_to_have_text("Stale", timeout=10_000)
+    lines = page.locator("#agent pre:visible")
+    expect(lines).to_contain_text(["mcpServers", "the invite code AB12-cD,"])
 
 
 def test_code_in_the_manuals_tables_breaks_only_at_spaces(shared_server, visit):

@@ -38,9 +38,10 @@ def test_the_curl_guide_runs_as_written(shared_server):
     blocks = re.findall(r"```sh\n(.*?)```", (ROOT / "examples/curl.md").read_text(), re.DOTALL)
     output = run(["bash", "-ec", "\n".join(blocks)], shared_server)
     assert set(re.findall(r'"error":"(\w+)"', output)) <= {"nothing_to_retrace", "no_active_run"}
-    assert '"grid"' in output and "Curl Player" in output
+    name = re.search(r"curl-[0-9a-f]{8}", output)[0]
+    assert '"grid"' in output and "<svg" in output
     rows = shared_server.board(mode="eval", suite="quick")["agents"]["rows"]
-    assert "Curl Player" in [row["name"] for row in rows]
+    assert name in [row["name"] for row in rows]
 
 
 def test_the_artillery_agent_averages_over_40(make_server):

@@ -103,7 +103,7 @@ def invitations(arena):
     """Each text that tells a person or a model how to join."""
     pages = "/", "/play", "/arena/daily", "/me", "/evaluate", "/docs/events.md"
     for path in (*pages, "/event/cup", "/llms.txt"):
-        yield path, html.unescape(arena.get(path).text).partition("<article>")[0]
+        yield path, html.unescape(arena.get(path).text).partition("<article")[0]
     document = arena.get("/openapi.json").json()
     yield "openapi", document["info"]["description"]
     yield "register", document["paths"]["/api/register"]["post"]["summary"]
@@ -125,7 +125,7 @@ def test_the_arena_says_who_may_join_wherever_it_says_how(make_arena, policy):
         assert said == {policy} - {"open"}, place
     front = arena.get("/").text
     assert ("No sign-up" in front) == (policy == "open")
-    assert ("invite=YOUR_CODE" in front) == (policy == "invite")
+    assert ("invite code YOUR_CODE" in front) == (policy == "invite")
     assert ("Register" in front + arena.get("/event/cup").text) == (policy != "closed")
 
 

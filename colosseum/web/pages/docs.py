@@ -1,34 +1,46 @@
-"""The manual, served from the same Markdown as the repository shows."""
+"""The quick start, and the manual, served from the same Markdown as the repository shows."""
 
 import re
 from functools import cache
+from typing import NamedTuple
 
 from flask import Blueprint, Response, abort
 from markdown_it import MarkdownIt
 from markupsafe import Markup
 
 from colosseum.resources import resource
+from colosseum.web import connecting, context
 from colosseum.web.templating import page
 
 blueprint = Blueprint("docs", __name__)
 
 
-@blueprint.get("/docs", defaults={"name": "API"})
+class Document(NamedTuple):
+    title: str
+    html: Markup
+
+
+@blueprint.get("/docs")
+def quick_start() -> Response:
+    lines = connecting.page_values(context.person_caller().base_url)
+    return page("docs.html", name="API", pages=_pages(), quick_start=True, **lines)
+
+
 @blueprint.get("/docs/<name>.md")
 def docs(name: str) -> Response:
     pages = _pages()
     if name not in pages:
         abort(404)
-    return page("docs.html", name=name, pages=pages)
+    return page("docs.html", name=name, pages=pages, quick_start=False)
 
 
 @cache
-def _pages() -> dict[str, tuple[str, Markup]]:
-    """Return each page's title and HTML."""
+def _pages() -> dict[str, Document]:
     files = sorted(resource("docs").glob("*.md"))
     texts = {file.stem: file.read_text(encoding="utf-8") for file in files}
     return {
-        name: (text.partition("\n")[0].lstrip("# "), _html(text)) for name, text in texts.items()
+        name: Document(text.partition("\n")[0].lstrip("# "), _html(text))
+        for name, text in texts.items()
     }
 
 

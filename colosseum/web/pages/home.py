@@ -10,10 +10,10 @@ from colosseum.services.evaluations import events
 from colosseum.services.ranking import boards
 from colosseum.store.rankings import Ranking
 from colosseum.store.standings import Filter
-from colosseum.web import context
+from colosseum.web import connecting, context
 from colosseum.web.evaluations.suites import HostedSuite
 from colosseum.web.events.board import EventView
-from colosseum.web.registry import GAME_PAGES, pages_of_board
+from colosseum.web.registry import pages_of_board
 from colosseum.web.templating import page
 from colosseum.wire.arguments import SuiteChoice
 
@@ -36,5 +36,5 @@ def home() -> Response:
         suite=HostedSuite.of(usual.game, usual.suite),
         evaluated=evaluated,
         calendar=calendar,
-        connect_templates=[p.connect_template for p in GAME_PAGES.values() if p.connect_template],
+        **connecting.page_values(caller.base_url),
     )

@@ -5,6 +5,7 @@ from urllib.parse import urlsplit
 from flask import Blueprint
 
 from colosseum.errors import Refusal
+from colosseum.phrases import phrase
 from colosseum.web import context, language
 from colosseum.web.events import board, entering
 from colosseum.web.pages import (
@@ -12,6 +13,7 @@ from colosseum.web.pages import (
     badge,
     docs,
     evaluate,
+    events,
     home,
     leaderboard,
     models,
@@ -30,7 +32,7 @@ def blueprint() -> Blueprint:
     site = Blueprint("pages", __name__)
     site.before_request(_refuse_cross_site_posts)
     site.after_request(language.remember)
-    for module in (*_SHARED, board, entering, watch):
+    for module in (*_SHARED, events, board, entering, watch):
         site.register_blueprint(module.blueprint)
     for pages in GAME_PAGES.values():
         for each in pages.blueprints:
@@ -50,4 +52,5 @@ def _refuse_cross_site_posts() -> None:
         hosts = req.host, urlsplit(context.arena().settings.public_url).netloc or req.host
         ours = origin is None or origin.partition("://")[2] in hosts
     if not ours:
-        raise Refusal("cross_site", "That form was sent from another site. Use this one's.", 403)
+        message = phrase("That form was sent from another site. Use this one's.")
+        raise Refusal("cross_site", message, 403)

@@ -1,19 +1,20 @@
 """What Sokoban adds to the site."""
 
 from colosseum.games.sokoban.words import IMAGE_RULES, RULES
+from colosseum.phrases import phrase
 from colosseum.web.game_pages import EventPages, GamePages, Link
 from colosseum.web.language import plural
 from colosseum.web.sokoban import event, play, scenes, views, watching
 from colosseum.web.views import Part
 
-_PLAY = Link("/play", "Sokoban", 10)
+_PLAY = Link("/play", phrase("Sokoban"), 10)
 
 PAGES = GamePages(
     stylesheets=["css/sokoban.css"],
     blueprints=[play.blueprint, event.blueprint],
     template_globals={"sokoban_scenes": scenes, "sokoban_practice_path": views.practice_path},
     sprites_template="sokoban/sprites.html",
-    menu=[_PLAY, Link("/practice", "Practice", 150)],
+    menu=[_PLAY, Link("/practice", phrase("Practice"), 50)],
     play_link=_PLAY,
     past_day_path="/practice?date={day}",
     sitemap_paths=["/play", "/practice"],

@@ -8,8 +8,8 @@ from pydantic import Field
 from colosseum.games.artillery import rules, words
 from colosseum.games.artillery.benchmark import Attempt
 from colosseum.games.artillery.game import FINISHED
-from colosseum.phrases import phrase
 from colosseum.games.protocol import Json
+from colosseum.phrases import phrase
 from colosseum.services.arena import Caller
 from colosseum.services.play.attempts import DayStatus
 from colosseum.services.runs.plays import Play
