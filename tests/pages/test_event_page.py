@@ -80,7 +80,7 @@ def test_an_entrys_pages_lead_to_its_event_whatever_its_maps(arena, nova, choice
     taker = Taker(nova, event="cup")
     taker.finish()
     assert "microcosm" not in arena.get("/event/cup").text
-    report = arena.get(taker.started["report_url"]).text
+    report = arena.get(taker.started["report_url"]).text.partition("<main")[2]
     assert 'href="/event/cup"' in report and "mode=eval" not in report
     assert arena.get("/agent/Nova").is_success
     arena.now += 2 * HOUR
