@@ -4,10 +4,9 @@ from typing import NamedTuple
 
 from flask import Blueprint, Response
 
-from colosseum.clock import local_time
 from colosseum.services.evaluations import events
 from colosseum.store import events as stored
-from colosseum.web import context
+from colosseum.web import context, places
 from colosseum.web.templating import page
 
 blueprint = Blueprint("event_list", __name__)
@@ -31,8 +30,8 @@ def event_list() -> Response:
         Listed(
             event.name,
             events.status_of(arena, event),
-            local_time(event.starts_at, zone),
-            local_time(event.ends_at, zone),
+            places.time_in(event.starts_at, zone),
+            places.time_in(event.ends_at, zone),
             event.invite_only,
         )
         for event in reversed(every)
