@@ -20,7 +20,7 @@ from colosseum.web.views import Part
 class Link(NamedTuple):
     path: str
     label: str
-    order: int = 100  # In a list of links, lower comes first.
+    order: int = 100  # Lower comes first. In the menu, the hundreds choose the section.
 
 
 class DayDigest(NamedTuple):
@@ -57,7 +57,7 @@ class GamePages:
 
     # Introductions
     hero: Callable[[Caller], Part] | None = None  # The front page shows the default game's.
-    connect_template: str | None = None  # The front page's lines for sending in an agent.
+    connect_template: str | None = None  # Macros `prompt()` and `curl()`, for the quick start.
     llms_section: Part | None = None
     mcp_link: Link | None = None  # For the list in llms.txt.
 

@@ -12,7 +12,6 @@ from colosseum.services.arena import Caller
 from colosseum.services.evaluations import events, referee
 from colosseum.services.evaluations.plan import Plan
 from colosseum.services.evaluations.referee import Progress
-from colosseum.services.play import watching
 from colosseum.wire import links
 from colosseum.wire.arguments import GameName, Keyed, Label, RunId, Short, SuiteChoice
 from colosseum.wire.game_api import GameApi
@@ -78,7 +77,6 @@ def starting(mcp_paths: dict[str, str]) -> Operation:
             plan = Plan(game=arguments.game, suite=arguments.suite, label=arguments.label)
             report = referee.start(caller, plan)
         key = referee.key_of(caller.arena, report.evaluation)
-        token = watching.evaluation_token(caller.arena, report.evaluation)
         return {
             "ok": True,
             "eval_id": report.evaluation.id,
@@ -89,7 +87,7 @@ def starting(mcp_paths: dict[str, str]) -> Operation:
             "maps": len(report.episodes),
             "expires_at": timestamp(referee.expires_at(report)),
             "report_url": caller.base_url + report.path,
-            "watch_url": f"{caller.base_url}/eval/{report.evaluation.id}/watch?token={token}",
+            "watch_url": caller.base_url + links.evaluation_watch_path(report),
         }
 
     summary = "Start an evaluation on fresh secret maps, and get the key that plays them."

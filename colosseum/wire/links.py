@@ -7,6 +7,8 @@ from colosseum.games.protocol import PLAYING, Json
 from colosseum.games.registry import DEFAULT_MODE
 from colosseum.games.spec import EVALUATION
 from colosseum.services.arena import Caller
+from colosseum.services.evaluations.results import Results
+from colosseum.services.play import watching
 from colosseum.services.play.attempts import DayStatus
 from colosseum.services.runs import plays
 from colosseum.store.players import Player
@@ -36,6 +38,11 @@ def watch(caller: Caller, run: Run) -> Json:
     if not (has_pages and run.id and run.status == PLAYING):
         return {}
     return {"watch_url": f"{caller.base_url}/run/{run.id}/watch{_token(caller, run)}"}
+
+
+def evaluation_watch_path(report: Results) -> str:
+    token = watching.evaluation_token(report.arena, report.evaluation)
+    return f"/eval/{report.evaluation.id}/watch?token={token}"
 
 
 def watch_text(state: Json) -> list[str]:

@@ -19,6 +19,7 @@ from colosseum.web.evaluations import keyring, views
 from colosseum.web.evaluations.keyring import Keyring
 from colosseum.web.evaluations.suites import HostedSuite
 from colosseum.web.templating import page, redirect
+from colosseum.wire import links
 from colosseum.wire.arguments import Harness, Label, Short, SuiteChoice
 from colosseum.wire.evaluations import StartArguments
 from colosseum.wire.registry import APIS, START_EVALUATION
@@ -80,6 +81,7 @@ def lines(evaluation_id: int) -> Response:
     response = page(
         "evals/started.html",
         started=StartedView.of(report),
+        watch_path=links.evaluation_watch_path(report),
         eval_key=referee.key_of(report.arena, report.evaluation),
         agent_key=starting.owners_key(report, ring.secret),
         mcp_path=api.mcp_path,

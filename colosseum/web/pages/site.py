@@ -24,7 +24,10 @@ from colosseum.web.pages import (
 )
 from colosseum.web.registry import GAME_PAGES
 
-_SHARED = (account, badge, docs, evaluate, home, leaderboard, models, profile, replay, reports)
+_SHARED = (
+    *(home, docs, account, leaderboard, profile, badge, reports, replay, watch),
+    *(evaluate, models, events, board, entering),
+)
 
 
 def blueprint() -> Blueprint:
@@ -32,7 +35,7 @@ def blueprint() -> Blueprint:
     site = Blueprint("pages", __name__)
     site.before_request(_refuse_cross_site_posts)
     site.after_request(language.remember)
-    for module in (*_SHARED, events, board, entering, watch):
+    for module in _SHARED:
         site.register_blueprint(module.blueprint)
     for pages in GAME_PAGES.values():
         for each in pages.blueprints:

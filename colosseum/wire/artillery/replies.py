@@ -19,11 +19,15 @@ from colosseum.wire.replies import Progress, Promo, Reply, Shape
 DAILY = "daily"
 RULES = {
     **words.RULES,
-    "fair_play": phrase("On a01 to a10 the server keeps no state, so a score rests on honour: play each"
-    " map once, send every earlier shot in `shots`, do not try shots on the side, and do not read"
-    " the source or other replays. Scores compare only within one benchmark version."),
-    "ranked": phrase("map=daily with an api_key is ten fresh maps, one run a day. The server keeps the"
-    " shots, and each run has its own physics."),
+    "fair_play": phrase(
+        "On a01 to a10 the server keeps no state, so a score rests on honour: play each map once,"
+        " send every earlier shot in `shots`, do not try shots on the side, and do not read the"
+        " source or other replays. Scores compare only within one benchmark version."
+    ),
+    "ranked": phrase(
+        "map=daily with an api_key is ten fresh maps, one run a day. The server keeps the shots,"
+        " and each run has its own physics."
+    ),
 }
 
 
