@@ -63,8 +63,17 @@ def with_history(folder: Path, agent_count: int, run_count: int, day_count: int 
             playing = {everyone[0], *chance.sample(everyone[1:], run_count // day_count - 1)}
             _play_day(arena, day, playing, chance)
         with arena.database.write() as sql:
-            for period in (standings.MONTH, standings.ALL_TIME):
-                standings.rebuild_period(sql, DAILY.name, period)
+            for period, span in standings.spans(sql).items():
+                totals = (
+                    standings.expected_total(sql, p.id, DAILY.name, period, span) for p in everyone
+                )
+                _fill(sql, period, list(filter(None, totals)))
+
+
+def _fill(sql, period: str, found: list[rankings.Standing]) -> None:
+    for standing in found:
+        rows.insert(sql, rankings.Standing, **standing._asdict())
+    rankings.recut(sql, rankings.Ranking(DAILY.name, period, "agent"))
 
 
 def _agent(sql, number: int, chance: random.Random) -> players.Player:
@@ -91,7 +100,7 @@ def _play_day(arena: Arena, day: str, playing: set[players.Player], chance: rand
             run |= plays.state_columns(puzzle, state, run["moved_at"] - began)
             stored = Run(id=rows.insert(sql, Run, **run), **run)
             found.append(standings.of_day(player, board, day, [stored]))
-        rankings.replace(sql, rankings.Ranking(DAILY.name, day, "agent"), found)
+        _fill(sql, day, found)
 
 
 def _ending(puzzle: puzzles.Puzzle, detours: int) -> tuple[str, rules.State]:

@@ -12,10 +12,11 @@ from colosseum.games.registry import MODES
 from colosseum.services import retiring
 from colosseum.services.arena import Arena
 from colosseum.services.calendar import PATIENCE, Calendar, Watch
-from colosseum.services.ranking import standings
+from colosseum.services.ranking import months, rolling
 from colosseum.store import facts, rate_counts, runs
 
 GRACE = 3600  # Seconds after midnight in which a started run may still be finished.
+MONTH_AHEAD = 3600  # Seconds. No sooner, as each win then has one more ranking to change.
 
 
 def calendar(arena: Arena) -> Calendar:
@@ -56,6 +57,16 @@ def advance(arena: Arena) -> Calendar:
         _store(sql, known, stored)
     arena.calendar = known
     return known
+
+
+def prepare_months(arena: Arena, known: Calendar) -> None:
+    """Finish today's 30-day boards and, as midnight nears, make tomorrow's."""
+    rolling.finish(arena, known.today)
+    if known.seconds_left <= MONTH_AHEAD:
+        with arena.database.write() as sql:
+            tomorrow = add_days(facts.read(sql)["month_end"], 1)
+            months.begin_next(sql, tomorrow)
+        rolling.finish(arena, tomorrow)
 
 
 def believe_clock(arena: Arena) -> Calendar:
@@ -129,8 +140,9 @@ def _store(sql: Connection, known: Calendar, stored: dict[str, str]) -> None:
             runs.close_days(sql, mode, stored.get("closed", ""), known.closed)
         facts.put(sql, "closed", known.closed)
     if known.today != stored.get("month_end"):
+        months.turn_to(sql, known.today)
         facts.put(sql, "month_end", known.today)
-        standings.roll_month(sql)
+        rolling.make_batch(sql, known.today)  # All that a small arena needs.
     if known.watch.believed:
         retiring.retire_spoiled(sql, known.today)
     else:

@@ -21,7 +21,7 @@ UNLISTED = b"\xff"  # Begins the place of those who played but are not on the bo
 
 
 class Fact(Model):
-    """Single values: `closed` (the latest such day), `month_end` and the server's `timezone`."""
+    """Single values, such as `closed` (the latest such day), `month_end` (today) and `months`."""
 
     __tablename__ = "facts"
     __table_args__ = CLUSTERED
@@ -200,7 +200,7 @@ class Standing(Model):
     )
     player_id: Mapped[PlayerId] = mapped_column(primary_key=True)
     board: Mapped[Key]
-    period: Mapped[Key]  # A day, `month` or `all`.
+    period: Mapped[Key]  # A day, `all`, or one of the two that 30-day rankings take in turn.
     kind: Mapped[str]
     place: Mapped[bytes]  # Sorts in rank order.
     points: Mapped[int]  # Millionths, as is `ratio`, so that sums are exact.

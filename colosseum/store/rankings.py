@@ -6,7 +6,6 @@ of a few hundred that keep their own count. A rank is a sum over buckets plus a 
 """
 
 import struct
-from collections.abc import Iterable
 from sqlite3 import Connection
 
 from sqlalchemy import ColumnElement, and_, bindparam, func, select
@@ -18,7 +17,7 @@ from colosseum.store.models import Ranking as Ranking
 from colosseum.store.models import Standing as Standing
 from colosseum.store.query import Query
 
-BUCKET = 128  # A bucket splits in two at twice this size.
+BUCKET = 128  # A bucket splits in two at twice this size, and joins another below a quarter.
 _ID_BYTES = 4
 
 
@@ -89,18 +88,10 @@ def change(sql: Connection, old: Standing | None, new: Standing | None) -> None:
         return
     if old:
         rows.delete(sql, Standing, player_id=old.player_id, board=old.board, period=old.period)
-        _resize_bucket(sql, old, -1)
+        _resize_bucket(sql, old.ranking, old.place, -1)
     if new:
         rows.replace(sql, Standing, **new._asdict())
-        _resize_bucket(sql, new, +1)
-
-
-def replace(sql: Connection, ranking: Ranking, standings: Iterable[Standing]) -> None:
-    """Replace all of a ranking's standings."""
-    rows.delete(sql, Standing, **ranking._asdict())
-    for standing in standings:
-        rows.replace(sql, Standing, **standing._asdict())
-    recut(sql, ranking)
+        _resize_bucket(sql, new.ranking, new.place, +1)
 
 
 def recut(sql: Connection, ranking: Ranking) -> None:
@@ -111,11 +102,14 @@ def recut(sql: Connection, ranking: Ranking) -> None:
         _put_bucket(sql, ranking, places[start] if start else b"", min(BUCKET, len(places) - start))
 
 
-def _resize_bucket(sql: Connection, standing: Standing, by: int) -> None:
-    """Change the count of the standing's bucket, and split it if it has grown too large."""
-    ranking = standing.ranking
-    start, size = _BUCKET_OF.first(sql, **ranking._asdict(), place=standing.place) or (b"", 0)
+def _resize_bucket(sql: Connection, ranking: Ranking, place: bytes, by: int) -> None:
+    """Change the count of the place's bucket. Split it if large; if small, join the one before."""
+    start, size = _BUCKET_OF.first(sql, **ranking._asdict(), place=place) or (b"", 0)
     size += by
+    if start and by < 0 and size < BUCKET // 4:
+        rows.delete(sql, Bucket, **ranking._asdict(), place=start)
+        _resize_bucket(sql, ranking, start, size)
+        return
     if size >= 2 * BUCKET:
         middle = _PLACE_AFTER.one(sql, **ranking._asdict(), start=start, skip=BUCKET)
         _put_bucket(sql, ranking, middle, size - BUCKET)

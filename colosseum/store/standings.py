@@ -130,8 +130,18 @@ _SUMS = (
     .group_by(Standing.player_id)
 )
 _SUM_OF_PLAYER = Query(_SUMS.where(_OF_PLAYER))
-# Naming the players makes SQLite walk the primary key, which is already grouped by player.
-_SUMS_OF_ALL = Query(_SUMS.where(Standing.player_id.in_(select(Player.id))))
+# Naming each player makes SQLite go straight to their rows, by the primary key.
+_OF_PLAYERS = Standing.player_id.in_(
+    select(Player.id).where(Player.id.between(bindparam("first_id"), bindparam("last_id")))
+)
+_SUMS_OF_PLAYERS = Query(_SUMS.where(_OF_PLAYERS))
+_STANDINGS_OF_PLAYERS = Query(select(Standing).where(_OF_PLAYERS, _ON_DAYS))
+_IDS_FROM = Query(
+    select(Player.id)
+    .where(Player.id >= bindparam("start"))
+    .order_by(Player.id)
+    .limit(bindparam("limit"))
+)
 
 
 def sum_of(sql: Connection, player_id: int, board: str, first: str, last: str) -> Sum | None:
@@ -140,6 +150,24 @@ def sum_of(sql: Connection, player_id: int, board: str, first: str, last: str) -
     return Sum._make(found) if found else None
 
 
-def sums(sql: Connection, board: str, first: str, last: str) -> list[Sum]:
-    """Return the sum of each player who played from the first day to the last."""
-    return list(map(Sum._make, _SUMS_OF_ALL.each(sql, board=board, first=first, last=last)))
+def sums(
+    sql: Connection, first_id: int, last_id: int, board: str, first: str, last: str
+) -> list[Sum]:
+    """Return the sum of each player in a range of ids who played from the first day to the last."""
+    ids = {"first_id": first_id, "last_id": last_id}
+    return list(
+        map(Sum._make, _SUMS_OF_PLAYERS.each(sql, **ids, board=board, first=first, last=last))
+    )
+
+
+def of_players(
+    sql: Connection, first_id: int, last_id: int, board: str, period: str
+) -> list[Standing]:
+    """Return the standings on a board for a period of the players in a range of ids."""
+    ids = {"first_id": first_id, "last_id": last_id}
+    return _STANDINGS_OF_PLAYERS.all(sql, **ids, board=board, first=period, last=period)
+
+
+def player_ids_from(sql: Connection, start: int, limit: int) -> list[int]:
+    """Return the lowest ids of players, from `start` up."""
+    return _IDS_FROM.all(sql, start=start, limit=limit)

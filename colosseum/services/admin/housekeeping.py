@@ -1,4 +1,4 @@
-"""What a server does between requests: note the time, make maps ahead, and prune."""
+"""What a server does between requests: note the time, make maps and boards ahead, and prune."""
 
 import logging
 import threading
@@ -17,6 +17,7 @@ FIRST_PAUSE = 3.0  # Leaves the processor to the first visitors.
 def tidy(arena: Arena) -> None:
     calendar = days.advance(arena)
     puzzles.prepare(arena, calendar.today)
+    days.prepare_months(arena, calendar)
     if calendar.watch.believed:
         with arena.database.write() as sql:
             rate_counts.forget_expired(sql, arena.clock())

@@ -9,7 +9,7 @@ from colosseum.services import days
 from colosseum.services.accounts import agents, keys, names
 from colosseum.services.arena import Arena
 from colosseum.services.evaluations import referee
-from colosseum.services.ranking import standings
+from colosseum.services.ranking import rolling, standings
 from colosseum.store import audit, entries, evaluations, players, runs, submissions
 from colosseum.store.evaluations import Evaluation
 from colosseum.store.players import Player
@@ -73,6 +73,7 @@ class Operator:
         with self.arena.database.write() as sql:
             today = days.believe_clock(self.arena).today
             self.record(sql, "reset the date to", today)
+        rolling.finish(self.arena, today)
         return today
 
     def submission(self, submission_id: int) -> Submission:

@@ -13,8 +13,7 @@ from colosseum.games.protocol import PLAYING, Game
 from colosseum.games.registry import GAMES, rules_of
 from colosseum.games.spec import EVALUATION, RETIRED
 from colosseum.services.arena import Arena
-from colosseum.services.ranking import standings
-from colosseum.services.ranking.standings import ALL_TIME, MONTH
+from colosseum.services.ranking import months, standings
 from colosseum.store import (
     best_solves,
     facts,
@@ -104,14 +103,17 @@ def _compare(game: Game[Any, Any], run: Run, replayed: Any, closed: str) -> None
 def _of_player(sql: Connection, player_id: int) -> Iterator[str]:
     try:
         expected = standings.expected_days(sql, players.get(sql, player_id))
-        for board, period in product({each.board for each in expected}, (MONTH, ALL_TIME)):
-            if total := standings.expected_total(sql, player_id, board, period):
+        boards, spans = {each.board for each in expected}, standings.spans(sql)
+        for board, period in product(boards, spans):
+            if total := standings.expected_total(sql, player_id, board, period, spans[period]):
                 expected.add(total)
     except _NONSENSE:
         yield f"player {player_id}: their standings cannot be worked out"
         return
+    made = {month.period for month in months.kept(sql) if month.is_made_for(player_id)}
+    unread = set(months.PERIODS) - made
     wrong = expected ^ integrity.standings_of(sql, player_id)
-    for board, period in sorted({(standing.board, standing.period) for standing in wrong}):
+    for board, period in sorted({(s.board, s.period) for s in wrong if s.period not in unread}):
         yield f"player {player_id}: the {board} standing for {period} does not follow from the runs"
 
 

@@ -6,8 +6,8 @@ from typing import NamedTuple
 
 from colosseum.games.protocol import Json
 from colosseum.games.registry import BOARDS
-from colosseum.services.ranking import results, standings
-from colosseum.services.ranking.standings import MILLIONTHS
+from colosseum.services.ranking import months, results, standings
+from colosseum.services.ranking.standings import MILLIONTHS, MONTH
 from colosseum.store import rankings, runs
 from colosseum.store import standings as stored
 from colosseum.store.players import Player
@@ -26,14 +26,27 @@ def page(
     sql: Connection, ranking: Ranking, limit: int, offset: int = 0, wanted: Filter | None = None
 ) -> Page:
     """Return part of a board. A filter picks rows and leaves their ranks as they are."""
-    wanted = wanted or Filter()
+    ranking, wanted = _as_stored(sql, ranking), wanted or Filter()
     total = stored.count(sql, ranking, wanted) if any(wanted) else rankings.listed(sql, ranking)
-    found = list(rows(sql, ranking, wanted, limit, offset)) if offset < total else []
+    found = list(_rows(sql, ranking, wanted, limit, offset)) if offset < total else []
     return Page(total, rankings.played(sql, ranking), found)
 
 
-def rows(
-    sql: Connection, ranking: Ranking, wanted: Filter, limit: int = -1, offset: int = 0
+def rows(sql: Connection, ranking: Ranking, wanted: Filter) -> Iterator[Json]:
+    """Yield every row of a board that passes the filter."""
+    return _rows(sql, _as_stored(sql, ranking), wanted, -1, 0)
+
+
+def _as_stored(sql: Connection, ranking: Ranking) -> Ranking:
+    return ranking._replace(period=_stored_period(sql, ranking.period))
+
+
+def _stored_period(sql: Connection, period: str) -> str:
+    return months.todays_period(sql) if period == MONTH else period
+
+
+def _rows(
+    sql: Connection, ranking: Ranking, wanted: Filter, limit: int, offset: int
 ) -> Iterator[Json]:
     rank, last_tie = 0, None
     found = stored.page(sql, ranking, wanted, limit, offset)
@@ -47,7 +60,7 @@ def rows(
 
 
 def row_of(sql: Connection, player: Player, board: str, period: str) -> Json | None:
-    standing = rankings.get(sql, player.id, board, period)
+    standing = rankings.get(sql, player.id, board, _stored_period(sql, period))
     rank = standings.rank(sql, standing)
     if standing is None or rank is None:
         return None

@@ -6,11 +6,12 @@ from sqlite3 import Connection
 
 from colosseum.clock import add_days
 from colosseum.games.registry import BOARDS, MODES
-from colosseum.games.spec import KINDS, Board, Mode
-from colosseum.services.ranking import results
-from colosseum.store import facts, players, rankings, reports, runs, standings
+from colosseum.games.spec import Board, Mode
+from colosseum.services.ranking import months, results
+from colosseum.services.ranking.months import Month
+from colosseum.store import players, rankings, reports, runs, standings
 from colosseum.store.players import Player
-from colosseum.store.rankings import Ranking, Standing
+from colosseum.store.rankings import Standing
 from colosseum.store.runs import Run
 from colosseum.store.standings import Sum
 
@@ -19,6 +20,7 @@ MONTH_DAYS = 30
 EVERY_DAY = ("0000", "9999")
 MILLIONTHS = 1_000_000
 _MOST_POINTS = 2**62
+Span = tuple[str, str]  # A first and a last day.
 
 
 def rank_of(sql: Connection, player_id: int, board: str, period: str) -> int | None:
@@ -53,6 +55,9 @@ def update_all(sql: Connection, player: Player) -> None:
         reports.forget(sql, day)
     for board in BOARDS:
         _update_totals(sql, player.id, board)
+        for period in set(months.PERIODS) - set(spans(sql)):
+            # Nobody reads it, but deleting the player would leave its counts wrong.
+            rankings.change(sql, rankings.get(sql, player.id, board, period), None)
 
 
 def mark(sql: Connection, run: Run, how: str | None) -> None:
@@ -74,9 +79,16 @@ def expected_days(sql: Connection, player: Player) -> set[Standing]:
     return found
 
 
-def expected_total(sql: Connection, player_id: int, board: str, period: str) -> Standing | None:
+def spans(sql: Connection) -> dict[str, Span]:
+    """Return the days that each total adds up, by the period that it is stored under."""
+    return {ALL_TIME: EVERY_DAY} | {month.period: _span(month) for month in months.kept(sql)}
+
+
+def expected_total(
+    sql: Connection, player_id: int, board: str, period: str, span: Span
+) -> Standing | None:
     """Return the standing that the player's stored days add up to."""
-    found = standings.sum_of(sql, player_id, board, *_span(sql, period))
+    found = standings.sum_of(sql, player_id, board, *span)
     return _total(found, board, period) if found else None
 
 
@@ -96,26 +108,19 @@ def of_day(player: Player, board: Board, day: str, own_runs: Sequence[Run]) -> S
     return Standing(player.id, board.name, day, player.kind, place, *figures, *who)
 
 
-def roll_month(sql: Connection) -> None:
+def update_month(sql: Connection, month: Month, first_id: int, last_id: int) -> None:
+    """Work out the month's standings again for the players from one id to another."""
+    ids, span = (first_id, last_id), _span(month)
     for board in BOARDS:
-        rebuild_period(sql, board, MONTH)
-        for kind in KINDS:
-            rankings.recut(sql, Ranking(board, ALL_TIME, kind))
+        old = {s.player_id: s for s in standings.of_players(sql, *ids, board, month.period)}
+        for days in standings.sums(sql, *ids, board, *span):
+            rankings.change(sql, old.pop(days.player_id, None), _total(days, board, month.period))
+        for standing in old.values():
+            rankings.change(sql, standing, None)
 
 
-def rebuild_period(sql: Connection, board: str, period: str) -> None:
-    totals = [
-        _total(each, board, period) for each in standings.sums(sql, board, *_span(sql, period))
-    ]
-    for kind in KINDS:
-        rankings.replace(sql, Ranking(board, period, kind), (t for t in totals if t.kind == kind))
-
-
-def _span(sql: Connection, period: str) -> tuple[str, str]:
-    if period == ALL_TIME:
-        return EVERY_DAY
-    last = facts.read(sql)["month_end"]
-    return add_days(last, 1 - MONTH_DAYS), last
+def _span(month: Month) -> Span:
+    return add_days(month.last_day, 1 - MONTH_DAYS), month.last_day
 
 
 def _contribution(day: Standing | None) -> object:
@@ -123,8 +128,8 @@ def _contribution(day: Standing | None) -> object:
 
 
 def _update_totals(sql: Connection, player_id: int, board: str) -> None:
-    for period in (MONTH, ALL_TIME):
-        new = expected_total(sql, player_id, board, period)
+    for period, span in spans(sql).items():
+        new = expected_total(sql, player_id, board, period, span)
         rankings.change(sql, rankings.get(sql, player_id, board, period), new)
 
 
