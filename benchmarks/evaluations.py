@@ -1,8 +1,9 @@
 """Evaluations of agents: what `--agent` adds, what a move costs, and many at once.
 
-`python -m benchmarks.evaluations 4` runs it with a crowd of 4 in place of 100.
+`python -m benchmarks.evaluations --agents 100 --maps 6` runs only the crowd, at that size.
 """
 
+import argparse
 import asyncio
 import json
 import secrets
@@ -30,7 +31,7 @@ from tests.support.server import Server
 STANDARD_MAPS = 120
 ROUNDS, RUNS_A_ROUND = 5, 48
 TIER_3_OF_QUICK = range(3, 25, 3)  # Its tiers take turns.
-CROWD, SECONDS_AN_AGENT, DAILY_MOVES_A_SECOND = 100, 24, 10
+CROWD, SECONDS_A_MAP, DAILY_MOVES_A_SECOND = 100, 0.2, 10
 
 # It reads the state and resigns. With no arena it does all but ask, which gives its own time.
 PROGRAM = """
@@ -113,8 +114,10 @@ def cost_of_a_move(folder: Path) -> None:
     )
 
 
-async def take_standard(server: Server, arena: Arena, api_key: str, tally: Tally) -> bool:
-    """Solve each map the moment that it is shown. Returns whether the score was 100."""
+async def take_standard(
+    server: Server, arena: Arena, api_key: str, maps: int, tally: Tally
+) -> bool:
+    """Solve so many maps, each the moment that it is shown. Returns whether all were perfect."""
     with closing(Connection(server.port, tally)) as connection:
 
         async def call(path: str, **body: object) -> dict:
@@ -124,11 +127,11 @@ async def take_standard(server: Server, arena: Arena, api_key: str, tally: Tally
         if not started["ok"]:
             return False
         key = started["eval_key"]
-        for _ in range(started["maps"]):
+        for _ in range(maps):
             if (state := await call("/api/state", api_key=key))["ok"]:
                 await call("/api/move", api_key=key, moves=solution(arena, state["run_id"]))
         result = await connection.send(request(f"/api/evals/{started['eval_id']}?api_key={key}"))
-        return json.loads(result).get("score") == 100
+        return json.loads(result).get("perfect") == maps
 
 
 async def play_daily(server: Server, field: arenas.Field, tally: Tally) -> None:
@@ -142,8 +145,8 @@ async def play_daily(server: Server, field: arenas.Field, tally: Tally) -> None:
             await connection.send(move, since=due)
 
 
-def crowd(folder: Path, size: int) -> None:
-    time_limit = 60 + size * SECONDS_AN_AGENT
+def crowd(folder: Path, size: int = CROWD, maps: int = STANDARD_MAPS) -> None:
+    time_limit = 60 + round(size * maps * SECONDS_A_MAP)
     daily_players = time_limit * DAILY_MOVES_A_SECOND // 50  # A tier 5 run is over 50 steps.
     field = arenas.with_players(folder, 5, size + daily_players)
     keys = [field.agents.pop()[1] for _ in range(size)]
@@ -155,7 +158,9 @@ def crowd(folder: Path, size: int) -> None:
 
         async def everyone() -> int:
             daily = asyncio.create_task(play_daily(server, field, moves))
-            agents = [asyncio.create_task(take_standard(server, arena, k, requests)) for k in keys]
+            agents = [
+                asyncio.create_task(take_standard(server, arena, k, maps, requests)) for k in keys
+            ]
             done, _ = await asyncio.wait(agents, timeout=time_limit)
             if daily.done():
                 daily.result()  # Raises whatever ended it early.
@@ -167,21 +172,26 @@ def crowd(folder: Path, size: int) -> None:
         memory = megabytes(server)
     failed = requests.errors or moves.errors or perfect < size
     print(
-        f"{size} agents on standard at once: {perfect} finished with 100 in {wall:.0f} s,"
+        f"{size} agents on standard at once: {perfect} solved {maps} maps perfectly in {wall:.0f} s,"
         f" {requests.errors} errors in {len(requests.latencies)} requests,"
         f" {cpu:.0f} s of CPU, {memory:.0f} MB at the end{' MISSED' * bool(failed)}\n"
         f"  Daily moves meanwhile: {moves.errors} errors, by status {dict(moves.statuses)},"
-        f" p50 {moves.ms(50):.1f} ms, p99 {moves.ms(99):.1f} ms {verdict(moves.ms(99), 150)}",
+        f" p50 {moves.ms(50):.1f} ms, p99 {moves.ms(99):.1f} ms {verdict(moves.ms(99), 150)},"
+        f" longest {max(moves.latencies) * 1000:.0f} ms",
         flush=True,
     )
 
 
-def measure(scratch: Path, crowd_size: int = CROWD) -> None:
+def measure(scratch: Path) -> None:
     added_by_agent(scratch / "agent")
     cost_of_a_move(scratch / "moves")
-    crowd(scratch / "crowd", crowd_size)
+    crowd(scratch / "crowd")
 
 
 if __name__ == "__main__":
+    parser = argparse.ArgumentParser(description="Many agents take `standard` at once.")
+    parser.add_argument("--agents", type=int, default=CROWD)
+    parser.add_argument("--maps", type=int, default=STANDARD_MAPS, help="how many each one plays")
+    size = parser.parse_args()
     with tempfile.TemporaryDirectory() as scratch:
-        measure(Path(scratch), *map(int, sys.argv[1:2]))
+        crowd(Path(scratch, "crowd"), size.agents, min(size.maps, STANDARD_MAPS))

@@ -15,6 +15,7 @@ from queue import SimpleQueue
 from typing import Any, TypeVar
 
 from colosseum.errors import Refusal, try_later
+from colosseum.phrases import phrase
 from colosseum.store import locks
 
 T = TypeVar("T")
@@ -37,10 +38,16 @@ class Jobs:
     def once(self, name: str, find: Callable[[], T | None], make: Callable[[], T]) -> T:
         """Return what `find` finds. Otherwise one caller makes it, while any others wait."""
         if (found := find()) is None:
-            with self._waiting(), locks.named(self._folder, name):
+            with self.turn(name):
                 if (found := find()) is None:
                     return make()
         return found
+
+    @contextmanager
+    def turn(self, name: str) -> Iterator[None]:
+        """Wait until nobody in any worker holds `name`, leaving other requests room to work."""
+        with self._waiting(), locks.named(self._folder, name):
+            yield
 
     def request(self, answer: Callable[..., T], *arguments: Any) -> T:
         """Answer a request once few enough others are at work. One that waits for a job is not."""
@@ -165,7 +172,8 @@ class BackgroundJobs(Jobs):
 
 
 def _busy() -> Refusal:
-    return try_later("arena_busy", "The arena has too much to work out. Try again shortly.", 503, 2)
+    message = phrase("The arena has too much to work out. Try again shortly.")
+    return try_later("arena_busy", message, 503, 2)
 
 
 def _settle_in(lane: int) -> None:

@@ -11,6 +11,7 @@ from colosseum.errors import Refusal
 from colosseum.games.protocol import Json
 from colosseum.games.registry import rules_of
 from colosseum.games.spec import EVALUATION
+from colosseum.phrases import phrase
 from colosseum.services.accounts import keys
 from colosseum.services.arena import Arena, Caller
 from colosseum.services.evaluations import suites
@@ -99,7 +100,7 @@ def open_run(
         if run := runs.get(sql, stored.run_id):
             play = plays.load(arena, player, run)
         elif stored.score is not None:
-            raise plays.no_active_run("That map has been given up.")
+            raise plays.no_active_run(phrase("That map has been given up."))
         else:
             columns = {"mode": EVALUATION, "view": plan.view, "attempt": episode.epoch}
             play = plays.create(arena, sql, player, puzzle, episode.seed, **columns)

@@ -11,7 +11,8 @@ from colosseum.errors import Refusal, unless_unavailable
 from colosseum.games.protocol import PLAYING, Json
 from colosseum.games.registry import rules_of
 from colosseum.games.spec import EVALUATION, Mode
-from colosseum.services import days
+from colosseum.phrases import phrase, sentences
+from colosseum.services import bulk, days
 from colosseum.services.accounts import keys, limits
 from colosseum.services.arena import Arena, Caller
 from colosseum.services.calendar import Calendar
@@ -50,7 +51,8 @@ def start(caller: Caller, plan: Plan) -> Results:
     arena = caller.arena
     suites.require_known(plan.spec, plan.suite)
     plan = plan.model_copy(update={"seed": secrets.token_hex(16)})
-    with arena.database.write() as sql:
+    tasks = suites.tasks(arena, plan)
+    with bulk.write(arena) as sql:
         owner = keys.authenticate(sql, caller)
         limits.spend(caller, limits.EVALUATIONS)
         taken = entries.of_suites(sql, owner.id)
@@ -58,7 +60,7 @@ def start(caller: Caller, plan: Plan) -> Results:
         for entry in earlier:
             finish(arena, entry.id)
         attempt = earlier[-1].attempt + 1 if earlier else 1
-        evaluation = enter(arena, sql, owner, plan, suites.tasks(arena, plan), attempt)
+        evaluation = enter(arena, sql, owner, plan, tasks, attempt)
         _forget_old(sql, taken)
     report = results.of(arena, evaluation)
     _make_ahead(arena, evaluation, report.episodes[0])
@@ -120,7 +122,7 @@ def open_map(caller: Caller, player: Player, mode: Mode, number: int | None) -> 
     if entry is None:  # A lent key, whose one map is over.
         raise Refusal("no_attempts_left", "Your map is over, and this key opens no other.", 402)
     if is_over and not (entry.finished_at or days.calendar(arena).watch.believed):
-        raise Refusal("event_not_open", "By the arena's clock, the event has ended.", 403)
+        raise Refusal("event_not_open", phrase("By the arena's clock, the event has ended."), 403)
     if is_over:
         raise _over(caller, finish(arena, evaluation.id))
     return _open_next(caller, evaluation, entry, number)
@@ -134,20 +136,40 @@ def progress(sql: Connection, play: Play) -> Progress | None:
 
 def require_time_left(arena: Arena, entry: Entry, calendar: Calendar) -> None:
     if _time_is_up(arena, entry, calendar):
-        raise plays.no_active_run(f"The time for evaluation {entry.id} is up.")
+        raise plays.no_active_run(phrase("The time for evaluation %(id)s is up.", id=entry.id))
 
 
 def after_move(arena: Arena, sql: Connection, entry: Entry, position: int, play: Play) -> None:
     """Give the entry more time, score a run that has ended, and finish after the last."""
-    expires_at = expiry(play.run.moved_at or 0.0, entry.closes_at)
+    now = play.run.moved_at or 0.0
+    _extend(sql, entry, now)
+    if play.finished:
+        _score(sql, entry.id, position, play, now, None)
+        _after_map(arena, sql, entry)
+
+
+def give_up(arena: Arena, evaluation_id: int, position: int) -> None:
+    """End a map with what it has scored, unless it has ended, and finish after the last."""
+    with arena.database.write() as sql:
+        entry = entries.get(sql, evaluation_id)
+        episode = evaluations.episode(sql, evaluation_id, position=position)
+        if entry and episode and episode.score is None:
+            _extend(sql, entry, now := arena.clock())
+            _give_up(arena, sql, entry.id, episode, now)
+            _after_map(arena, sql, entry)
+
+
+def _extend(sql: Connection, entry: Entry, active_at: float) -> None:
+    expires_at = expiry(active_at, entry.closes_at)
     if expires_at > entry.expires_at + 60:  # Not at every move, which would write another page.
         entries.update(sql, entry, expires_at=expires_at)
-    if play.finished:
-        _score(sql, entry.id, position, play, play.run.moved_at or 0.0, None)
-        if not evaluations.has_unscored(sql, entry.id):
-            finish(arena, entry.id)
-        elif entry.event_id:
-            refresh(arena, sql, entry)
+
+
+def _after_map(arena: Arena, sql: Connection, entry: Entry) -> None:
+    if not evaluations.has_unscored(sql, entry.id):
+        finish(arena, entry.id)
+    elif entry.event_id:
+        refresh(arena, sql, entry)
 
 
 def refresh(arena: Arena, sql: Connection, entry: Entry) -> None:
@@ -179,7 +201,7 @@ def finish(arena: Arena, evaluation_id: int) -> Results:
         if entry.finished_at is None:
             now = min(arena.clock(), entry.expires_at)
             for episode in episodes.pending(arena, evaluation):
-                _give_up(arena, sql, evaluation, episode, now)
+                _give_up(arena, sql, evaluation.id, episode, now)
             refresh(arena, sql, entries.update(sql, entry, finished_at=now))
             # An event's entries share their maps, so they open together at its end.
             evaluation = evaluations.update(sql, evaluation, published=entry.event_id is None)
@@ -223,7 +245,8 @@ def find(caller: Caller, evaluation_id: int, token: str | None) -> Results:
         player = None if token else keys.authenticate(sql, caller, or_evaluation=True)
         if evaluation and entry and player and player.id in (entry.owner_id, evaluation.player_id):
             return results.of(arena, evaluation)
-    raise Refusal("unknown_evaluation", f"You have no evaluation {evaluation_id}.", 404)
+    message = phrase("You have no evaluation %(id)s.", id=evaluation_id)
+    raise Refusal("unknown_evaluation", message, 404)
 
 
 def status(caller: Caller, report: Results) -> Json:
@@ -275,14 +298,14 @@ def _make_ahead(arena: Arena, evaluation: Evaluation, episode: Episode) -> None:
 
 
 def _give_up(
-    arena: Arena, sql: Connection, evaluation: Evaluation, episode: Episode, now: float
+    arena: Arena, sql: Connection, evaluation_id: int, episode: Episode, now: float
 ) -> None:
     if run := runs.get(sql, episode.run_id):
         run = runs.update(sql, run, status="failed", reason="expired")
         play = plays.load(arena, players.get(sql, run.player_id), run)
-        _score(sql, evaluation.id, episode.position, play, now, "given_up")
+        _score(sql, evaluation_id, episode.position, play, now, "given_up")
     else:
-        evaluations.update_episode(sql, evaluation.id, episode.position, score=0, ending="unopened")
+        evaluations.update_episode(sql, evaluation_id, episode.position, score=0, ending="unopened")
 
 
 def _score(
@@ -295,13 +318,21 @@ def _score(
 
 def _over(caller: Caller, report: Results) -> Refusal:
     result = status(caller, report) | {"id": report.evaluation.id}
-    words = "The evaluation is over."
+    words = [phrase("The evaluation is over.")]
     if result["score"] is not None:
-        words += " Score {score:.1f} (95%: {ci_low:.1f} to {ci_high:.1f})"
-        words += f" out of {report.top_score}."
+        figures = {name: f"{result[name]:.1f}" for name in ("score", "ci_low", "ci_high")}
+        words.append(
+            phrase(
+                "Score %(score)s (95%%: %(ci_low)s to %(ci_high)s) out of %(top)s.",
+                top=report.top_score,
+                **figures,
+            )
+        )
     if result["unproven_maps"]:
-        words += " Solved {unproven_solved} of {unproven_maps} unproven levels."
-    message = f"{words} Report: {{report_url}}".format(**result)
+        words.append(
+            phrase("Solved %(unproven_solved)s of %(unproven_maps)s unproven levels.", **result)
+        )
+    message = sentences(*words, phrase("Report: %(url)s", url=result["report_url"]))
     return Refusal("no_attempts_left", message, 402, evaluation=result)
 
 

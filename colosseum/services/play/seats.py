@@ -3,7 +3,6 @@
 from dataclasses import replace
 from typing import NamedTuple
 
-from colosseum.games.protocol import PLAYING
 from colosseum.games.registry import MODES
 from colosseum.services.accounts import keys, people
 from colosseum.services.arena import Caller
@@ -12,7 +11,7 @@ from colosseum.services.evaluations.results import Results
 from colosseum.services.play import attempts
 from colosseum.services.runs import plays
 from colosseum.services.runs.plays import Play
-from colosseum.store import entries, evaluations, invites, runs
+from colosseum.store import evaluations, invites
 from colosseum.store import events as stored_events
 from colosseum.store.entries import Entry
 from colosseum.store.events import Event
@@ -100,13 +99,5 @@ def open_map(seat: Seat, number: int) -> None:
 
 def give_up(seat: Seat, number: int) -> None:
     """End that map with what it has scored, if it is the one being played."""
-    if seat.play is None or number != seat.number or seat.is_over:
-        return
-    arena = seat.caller.arena
-    with arena.database.write() as sql:
-        run, entry = runs.get(sql, seat.play.run.id), entries.get(sql, seat.entry.id)
-        if run and entry and run.status == PLAYING:
-            run = runs.update(sql, run, status="failed", reason="expired")
-            play = plays.load(arena, seat.play.player, run._replace(moved_at=arena.clock()))
-            referee.after_move(arena, sql, entry, number - 1, play)
-            evaluations.update_episode(sql, entry.id, number - 1, ending="given_up")
+    if seat.play and number == seat.number and not seat.is_over:
+        referee.give_up(seat.caller.arena, seat.entry.id, number - 1)

@@ -10,7 +10,8 @@ from colosseum.errors import try_later, unless_unavailable
 from colosseum.games.protocol import Game, Json
 from colosseum.games.registry import GAMES, MODES, rules_of
 from colosseum.games.spec import Mode
-from colosseum.services import jobs
+from colosseum.phrases import phrase
+from colosseum.services import bulk, jobs
 from colosseum.services.accounts import limits
 from colosseum.services.arena import Arena, Caller
 from colosseum.services.puzzle import Puzzle
@@ -46,7 +47,7 @@ def with_proof(arena: Arena, puzzle: Puzzle) -> Puzzle:
     def prove() -> Any:
         seconds = puzzle.game.seconds_to_prove(puzzle.content)
         proof = arena.jobs.run(seconds, puzzle.game.prove, puzzle.layout)
-        with unless_unavailable(), arena.database.write() as sql:
+        with unless_unavailable(), bulk.write(arena) as sql:
             puzzles.put_proof(sql, puzzle.id, proof)
         return puzzle.game.load(puzzle.layout, proof)
 
@@ -77,7 +78,7 @@ def find_or_make(
     def make(payer: Caller) -> Puzzle:
         with limits.spending(payer, limits.MAPS):
             layout, proof = arena.jobs.run(seconds, game.generate, recipe)
-            with arena.database.write() as sql:
+            with bulk.write(arena) as sql:
                 puzzle_id = puzzles.add(sql, key, game.name, game.version, source, layout)
                 puzzles.put_proof(sql, puzzle_id, proof)
         return get(arena, puzzle_id)
@@ -98,7 +99,10 @@ def _when_ready(caller: Caller, name: str, make: Callable[[], Puzzle], seconds: 
             name, make, patience, partial(limits.spend, caller, limits.SLOW_MAPS)
         )
     except TimeoutError:
-        message = f"This map is still being made and proven. One takes about {seconds:.0f} s."
+        message = phrase(
+            "This map is still being made and proven. One takes about %(seconds)d s.",
+            seconds=round(seconds),
+        )
         raise try_later("map_not_ready", message, 503, 1) from None
 
 
