@@ -19,7 +19,7 @@ from colosseum.services.arena import Arena, Caller
 from colosseum.services.play import attempts
 from colosseum.services.ranking import standings
 from colosseum.services.runs import plays, puzzles
-from colosseum.store import players, rankings, rows
+from colosseum.store import players, rankings, rows, runs
 from colosseum.store.runs import Run
 
 
@@ -74,6 +74,19 @@ def _fill(sql, period: str, found: list[rankings.Standing]) -> None:
     for standing in found:
         rows.insert(sql, rankings.Standing, **standing._asdict())
     rankings.recut(sql, rankings.Ranking(DAILY.name, period, "agent"))
+
+
+def with_idle_runs(folder: Path) -> None:
+    """Give each of today's players a next run that they never begin, as reading the state does."""
+    with closing(open_arena(Settings(data=folder))) as arena:
+        today = days.calendar(arena).today
+        puzzle = puzzles.of_day(arena, DAILY, today)
+        columns = {"mode": DAILY.name, "view": DAILY.view, "day": today, "attempt": 2}
+        with arena.database.write() as sql:
+            found = list(runs.of_puzzle(sql, puzzle.id))
+            idle = {run.player_id for run in found} - {r.player_id for r in found if r.attempt > 1}
+            for player_id in idle:
+                plays.create(arena, sql, players.get(sql, player_id), puzzle, **columns)
 
 
 def _agent(sql, number: int, chance: random.Random) -> players.Player:

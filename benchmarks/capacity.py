@@ -1,4 +1,8 @@
-"""1,500 agents at a move a second, alone and while others give the arena heavy work."""
+"""1,500 agents at a move a second, alone and while others give the arena heavy work.
+
+Each is at a random point of its first run. So wins, which enter a board of 1,500 earlier winners,
+and the opening of next runs come as steadily as they would all day.
+"""
 
 import asyncio
 import gc
@@ -13,7 +17,7 @@ from pathlib import Path
 
 from benchmarks import arenas
 from benchmarks.doors import rest_move
-from benchmarks.load import Connection, Tally, arena_server, cpu_seconds, megabytes, request
+from benchmarks.load import Connection, Tally, arena_server, cpu_seconds, megabytes, request, run
 from tests.support.server import Server
 
 AGENTS, SECONDS, JOINING = 1500, 25, 5  # They join over the first seconds, and all moves count.
@@ -30,13 +34,18 @@ def fsync_ms(folder: Path) -> float:
     return statistics.median(times) * 1000
 
 
-async def agent(server: Server, key: str, moves: str, start: float, tally: Tally) -> None:
+async def agent(
+    server: Server, key: str, solution: str, made: int, start: float, tally: Tally
+) -> None:
+    """Play on after `made` steps. After a win, open the next run at once and play that."""
     with closing(Connection(server.port, tally)) as connection:
         due = start + random.uniform(0, JOINING)
-        for move in moves[: int(start + SECONDS - due)]:
+        for step in range(made, made + int(start + SECONDS - due)):
             await asyncio.sleep(due - time.perf_counter())
             # Timed from when it was due, so a late sender cannot hide a slow server.
-            await connection.send(rest_move(key, move), since=due)
+            await connection.send(rest_move(key, solution[step % len(solution)]), since=due)
+            if (step + 1) % len(solution) == 0:
+                await connection.send(request("/api/state", {"api_key": key}))
             due = max(due + 1, time.perf_counter() + 0.9)  # It keeps to the throttle.
 
 
@@ -57,21 +66,24 @@ async def watch_memory(server: Server, until: float) -> float:
 
 
 def one_run(folder: Path, with_heavy_work: bool) -> None:
-    field = arenas.with_players(folder, 5, AGENTS)
+    field = arenas.with_players(folder, 5, 2 * AGENTS)
     with arena_server(folder, move_interval=1, proxy_hops=1) as server:
         host = server.register("host")
         gif = f"/run/{host.solve()['run_id']}/replay.gif?api_key={host.key}"
-        for _, key in field.agents:  # So that there is a full board to export.
-            server.post("/api/move", api_key=key, moves=field.solution)
-            server.get("/api/state", api_key=key)
+        keys = [key for _, key in field.agents]
+        made = {key: random.randrange(len(field.solution)) for key in keys[:AGENTS]}
+        before = dict.fromkeys(keys, len(field.solution)) | made
+        batches = [{"api_key": key, "moves": field.solution[:n]} for key, n in before.items() if n]
+        assert run(server, [[request("/api/move", batch)] for batch in batches]).errors == 0
+        ranked = server.board()["agents"]["total"]
         heavy = [lambda: f"/practice?tier=6&seed={secrets.token_hex(4)}", lambda: gif]
         heavy = [*heavy, lambda: "/leaderboard.csv"] * 2 * with_heavy_work
         moves, others = Tally(), Tally()
 
         async def everyone() -> float:
-            start = time.perf_counter() + 0.5
+            start = time.perf_counter() + 1
             end = start + SECONDS
-            jobs = [agent(server, key, field.solution, start, moves) for _, key in field.agents]
+            jobs = [agent(server, key, field.solution, n, start, moves) for key, n in made.items()]
             jobs += [heavy_user(server, path, end, others) for path in heavy]
             return (await asyncio.wait_for(asyncio.gather(watch_memory(server, end), *jobs), 120))[
                 0
@@ -82,8 +94,10 @@ def one_run(folder: Path, with_heavy_work: bool) -> None:
         peak = asyncio.run(everyone())
         gc.enable()
         cpu = cpu_seconds(server) - cpu
+        wins = server.board()["agents"]["total"] - ranked
     print(
-        f"{'With heavy work' if heavy else 'Alone'}: {len(moves.latencies)} moves,"
+        f"{'With heavy work' if heavy else 'Alone'}: {len(moves.latencies)} requests,"
+        f" {wins} wins ranked,"
         f" p50 {moves.ms(50):.1f} ms, p99 {moves.ms(99):.1f} ms, {moves.errors} errors,"
         f" {cpu:.0f} s of CPU, peak {peak:.0f} MB"
         + (f"; {len(others.latencies)} heavy jobs, {others.errors} errors" if heavy else ""),

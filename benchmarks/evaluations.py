@@ -172,8 +172,8 @@ def crowd(folder: Path, size: int = CROWD, maps: int = STANDARD_MAPS) -> None:
         memory = megabytes(server)
     failed = requests.errors or moves.errors or perfect < size
     print(
-        f"{size} agents on standard at once: {perfect} solved {maps} maps perfectly in {wall:.0f} s,"
-        f" {requests.errors} errors in {len(requests.latencies)} requests,"
+        f"{size} agents on standard at once: {perfect} solved {maps} maps perfectly"
+        f" in {wall:.0f} s, {requests.errors} errors in {len(requests.latencies)} requests,"
         f" {cpu:.0f} s of CPU, {memory:.0f} MB at the end{' MISSED' * bool(failed)}\n"
         f"  Daily moves meanwhile: {moves.errors} errors, by status {dict(moves.statuses)},"
         f" p50 {moves.ms(50):.1f} ms, p99 {moves.ms(99):.1f} ms {verdict(moves.ms(99), 150)},"

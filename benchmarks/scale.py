@@ -2,17 +2,12 @@
 
 import random
 import statistics
-import time
-from contextlib import closing
 from pathlib import Path
 
-from benchmarks import arenas
+from benchmarks import arenas, midnight
 from benchmarks.commands import seconds
 from benchmarks.load import arena_server, request, run
 from colosseum.clock import add_days
-from colosseum.config import Settings
-from colosseum.services.admin.opening import open_arena
-from colosseum.services.ranking import standings
 
 AGENTS, SIZES = 50_000, (100_000, 1_000_000)
 # {n} is a random agent that has played today, so nothing is answered from a warm corner.
@@ -56,14 +51,6 @@ def time_path(server, path: str, todays: list[int], count: int) -> list[float]:
     return tally.latencies
 
 
-def roll_month_seconds(folder: Path) -> float:
-    with closing(open_arena(Settings(data=folder))) as arena:
-        began = time.perf_counter()
-        with arena.database.write() as sql:
-            standings.roll_month(sql)
-        return time.perf_counter() - began
-
-
 def row(name: str, small: float, large: float, unit: str) -> None:
     print(f"  {name:48} {small:8.2f} {large:8.2f} {unit:2} {large / small:5.2f}×", flush=True)
 
@@ -91,7 +78,9 @@ def measure(scratch: Path) -> None:
             row(path, *(statistics.median(each) * 1000 for each in times.values()), "ms")
         for path in ("/leaderboard.csv", "/leaderboard.json?period=all"):
             row(path, *(min(time_path(s, path, [0], 2)) for s in (small, large)), "s")
-    row("the 30-day boards at midnight", *map(roll_month_seconds, folders), "s")
+    small_figures, large_figures = map(midnight.measure, folders)
+    for (name, unit), figure in small_figures.items():
+        row(name, figure, large_figures[name, unit], unit)
     row("colosseum backup", *(seconds(f, "backup", f / "copy") for f in folders), "s")
     row("colosseum restore", *(seconds(f / "new", "restore", f / "copy") for f in folders), "s")
     row("colosseum verify", *(seconds(f, "verify") for f in folders), "s")

@@ -13,7 +13,7 @@ from colosseum.services import retiring
 from colosseum.services.arena import Arena
 from colosseum.services.calendar import PATIENCE, Calendar, Watch
 from colosseum.services.ranking import months, rolling
-from colosseum.store import facts, rate_counts, runs
+from colosseum.store import batches, facts, open_runs, rate_counts
 
 GRACE = 3600  # Seconds after midnight in which a started run may still be finished.
 MONTH_AHEAD = 3600  # Seconds. No sooner, as each win then has one more ranking to change.
@@ -42,7 +42,7 @@ def calendar(arena: Arena) -> Calendar:
 
 
 def advance(arena: Arena) -> Calendar:
-    """Record the time, and close and begin days as it calls for."""
+    """Record the time, and close and begin days as it calls for. Of long work, do one batch."""
     with arena.database.write() as sql:
         stored = facts.read(sql)
         known = _work_out(arena, arena.clock(), stored)
@@ -54,9 +54,20 @@ def advance(arena: Arena) -> Calendar:
                 "The time has jumped, by downtime or a wrong clock. No day closes for %d s.",
                 PATIENCE,
             )
-        _store(sql, known, stored)
+        known = _store(sql, known, stored)
     arena.calendar = known
     return known
+
+
+def catch_up(arena: Arena) -> Calendar:
+    """Advance, and do all the batches that are left of closing days."""
+    with arena.jobs.turn("closing"):
+        while True:
+            with arena.database.write() as sql:
+                known = advance(arena)
+                if not being_closed(facts.read(sql)):
+                    return known
+            arena.database.give_way()
 
 
 def prepare_months(arena: Arena, known: Calendar) -> None:
@@ -69,9 +80,16 @@ def prepare_months(arena: Arena, known: Calendar) -> None:
         rolling.finish(arena, tomorrow)
 
 
+def being_closed(stored: dict[str, str]) -> str:
+    """Return the latest day that is being closed, or "" if none is."""
+    return stored.get("closing", "").partition("/")[0]
+
+
 def believe_clock(arena: Arena) -> Calendar:
     """Move the arena to the clock's date at once, even if that is back in time."""
     with arena.database.write() as sql:
+        while day := being_closed(facts.read(sql)):  # Some of its runs have ended already.
+            _close(sql, day)
         stored, now = facts.read(sql), arena.clock()
         facts.put(sql, "watch", json.dumps(Watch(now)))
         if "closed" in stored:
@@ -111,7 +129,7 @@ def _watch(arena: Arena, stored: dict[str, str]) -> Watch:
 def _work_out(arena: Arena, now: float, stored: dict[str, str]) -> Calendar:
     zone, watch = arena.settings.timezone, _watch(arena, stored).read(now)
     over = add_days(day_at(now - GRACE, zone), -1)
-    closed = stored.get("closed", over)
+    closed = being_closed(stored) or stored.get("closed", over)
     if watch.believed:
         answered = min(stored.get("answered_through", ""), add_days(day_at(now, zone), -1))
         closed = max(closed, over, answered)
@@ -133,12 +151,11 @@ def _differs(known: Calendar, arena: Arena, stored: dict[str, str]) -> bool:
     return is_restored or was != (known.closed, known.today, known.watch.doubted_since)
 
 
-def _store(sql: Connection, known: Calendar, stored: dict[str, str]) -> None:
+def _store(sql: Connection, known: Calendar, stored: dict[str, str]) -> Calendar:
+    """Record the calendar, and return it with only those days closed whose runs have all ended."""
     facts.put(sql, "watch", json.dumps(known.watch))
     if known.closed != stored.get("closed"):
-        for mode in MODES:
-            runs.close_days(sql, mode, stored.get("closed", ""), known.closed)
-        facts.put(sql, "closed", known.closed)
+        known = known._replace(closed=_close(sql, known.closed))
     if known.today != stored.get("month_end"):
         months.turn_to(sql, known.today)
         facts.put(sql, "month_end", known.today)
@@ -147,3 +164,23 @@ def _store(sql: Connection, known: Calendar, stored: dict[str, str]) -> None:
         retiring.retire_spoiled(sql, known.today)
     else:
         retiring.remember(sql, {"month_end": known.today})
+    return known
+
+
+def _close(sql: Connection, day: str) -> str:
+    """Do a batch of closing the days up to `day`, and return the latest day that is closed.
+
+    A day is closed, and its answers open, only once all of its runs have ended.
+    """
+    closed = facts.read(sql).get("closed", "")
+    begun, _, start = facts.take(sql, "closing").partition("/")
+
+    def end_runs(first_id: int, last_id: int) -> None:
+        for mode in MODES:
+            open_runs.end(sql, mode, closed, day, first_id, last_id)
+
+    if day > closed and (rest := batches.walk(sql, int(start) if begun == day else 0, end_runs)):
+        facts.put(sql, "closing", f"{day}/{rest}")
+        return closed
+    facts.put(sql, "closed", day)
+    return day

@@ -7,7 +7,7 @@ from colosseum.clock import add_days
 from colosseum.games.registry import MODES
 from colosseum.games.spec import RETIRED
 from colosseum.services.ranking import standings
-from colosseum.store import facts, players, puzzles, reports, runs
+from colosseum.store import batches, facts, open_runs, players, puzzles, reports, runs
 
 
 def remember(sql: Connection, history: dict[str, str]) -> None:
@@ -38,6 +38,7 @@ def _retire_after(sql: Connection, day: str) -> None:
     """Runs of the retired maps keep their replays, and leave the boards."""
     player_ids: set[int] = set()
     for mode in MODES:
+        open_runs.end(sql, mode, day, ":", *batches.EVERYONE)  # A colon sorts after every date.
         player_ids.update(runs.unrank_after(sql, mode, day, RETIRED))
         puzzles.retire_after(sql, mode, day)
     for player_id in player_ids:

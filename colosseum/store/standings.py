@@ -136,12 +136,6 @@ _OF_PLAYERS = Standing.player_id.in_(
 )
 _SUMS_OF_PLAYERS = Query(_SUMS.where(_OF_PLAYERS))
 _STANDINGS_OF_PLAYERS = Query(select(Standing).where(_OF_PLAYERS, _ON_DAYS))
-_IDS_FROM = Query(
-    select(Player.id)
-    .where(Player.id >= bindparam("start"))
-    .order_by(Player.id)
-    .limit(bindparam("limit"))
-)
 
 
 def sum_of(sql: Connection, player_id: int, board: str, first: str, last: str) -> Sum | None:
@@ -166,8 +160,3 @@ def of_players(
     """Return the standings on a board for a period of the players in a range of ids."""
     ids = {"first_id": first_id, "last_id": last_id}
     return _STANDINGS_OF_PLAYERS.all(sql, **ids, board=board, first=period, last=period)
-
-
-def player_ids_from(sql: Connection, start: int, limit: int) -> list[int]:
-    """Return the lowest ids of players, from `start` up."""
-    return _IDS_FROM.all(sql, start=start, limit=limit)

@@ -6,8 +6,8 @@ from colosseum.store.rankings import Ranking, Standing
 RANKING = Ranking("daily", "all", "agent")
 
 
-def test_ranks_match_a_plain_sort_through_splits_moves_and_removals(arena, monkeypatch):
-    monkeypatch.setattr(rankings, "BUCKET", 4)
+def test_ranks_match_a_plain_sort_through_splits_joins_moves_and_removals(arena, monkeypatch):
+    monkeypatch.setattr(rankings, "BUCKET", 8)
     chance, sort_keys = random.Random(1), {}
     with arena.core.database.write() as sql:
         ids = [players.add(sql, kind="agent", key_hash=n, created_at=0).id for n in range(120)]
@@ -31,3 +31,15 @@ def test_ranks_match_a_plain_sort_through_splits_moves_and_removals(arena, monke
                 assert rankings.rank(sql, RANKING, new.place) == 1 + sum(
                     m < sort_key for m in listed
                 )
+
+
+def test_buckets_do_not_pile_up_as_everyone_moves_on(arena, monkeypatch):
+    monkeypatch.setattr(rankings, "BUCKET", 8)
+    with arena.core.database.write() as sql:
+        ids = [players.add(sql, kind="agent", key_hash=n, created_at=0).id for n in range(40)]
+        for sort_key, player in enumerate(ids * 20):
+            place = rankings.place_of(player, sort_key)
+            new = Standing(player, *RANKING, place, 0, 0, 0, *[None] * 3)
+            rankings.change(sql, rankings.get(sql, player, "daily", "all"), new)
+    sizes = [size for (size,) in arena.sql("SELECT size FROM buckets")]
+    assert sum(sizes) == 40 and len(sizes) <= 7

@@ -15,7 +15,7 @@ FIRST_PAUSE = 3.0  # Leaves the processor to the first visitors.
 
 
 def tidy(arena: Arena) -> None:
-    calendar = days.advance(arena)
+    calendar = days.catch_up(arena)
     puzzles.prepare(arena, calendar.today)
     days.prepare_months(arena, calendar)
     if calendar.watch.believed:

@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterable, Iterator
 from functools import lru_cache
 from itertools import product
 from sqlite3 import Connection
-from typing import Any
+from typing import Any, NamedTuple
 
 from pydantic_core import from_json
 
@@ -12,6 +12,7 @@ from colosseum.errors import Refusal
 from colosseum.games.protocol import PLAYING, Game
 from colosseum.games.registry import GAMES, rules_of
 from colosseum.games.spec import EVALUATION, RETIRED
+from colosseum.services import days
 from colosseum.services.arena import Arena
 from colosseum.services.ranking import months, standings
 from colosseum.store import (
@@ -30,15 +31,21 @@ from colosseum.store.runs import Run
 _NONSENSE = (Refusal, ValueError, TypeError, LookupError, AssertionError, ArithmeticError)
 
 
+class _LastDays(NamedTuple):
+    closed: str
+    closing: str  # Some runs of the days up to this may have expired.
+
+
 def problems(
     sql: Connection, tracked: Callable[[list[int], int, str], Iterable[int]]
 ) -> Iterator[str]:
     """Yield what is wrong. `tracked` passes each list of ids through, and may show progress."""
     yield from integrity.damage(sql)
-    closed = facts.read(sql).get("closed", "")
+    stored = facts.read(sql)
+    last_days = _LastDays(stored.get("closed", ""), days.being_closed(stored))
     puzzle_ids, player_ids = integrity.played_puzzles(sql), integrity.player_ids(sql)
     for puzzle_id in tracked(puzzle_ids, len(puzzle_ids), "Puzzles"):
-        yield from _of_puzzle(sql, puzzle_id, closed)
+        yield from _of_puzzle(sql, puzzle_id, last_days)
     for player_id in tracked(player_ids, len(player_ids), "Players"):
         yield from _of_player(sql, player_id)
     for ranking in integrity.miscounted_rankings(sql):
@@ -48,7 +55,7 @@ def problems(
             yield f"submission {result.id}: its score does not follow from its shots"
 
 
-def _of_puzzle(sql: Connection, puzzle_id: int, closed: str) -> Iterator[str]:
+def _of_puzzle(sql: Connection, puzzle_id: int, last_days: _LastDays) -> Iterator[str]:
     try:
         stored = puzzles.get(sql, puzzle_id)
         game = rules_of(stored.game, stored.rules_version)
@@ -69,7 +76,7 @@ def _of_puzzle(sql: Connection, puzzle_id: int, closed: str) -> Iterator[str]:
 
     for run in runs.of_puzzle(sql, puzzle_id):
         try:
-            _compare(game, run, replay(game.start(content, run.seed), run.actions), closed)
+            _compare(game, run, replay(game.start(content, run.seed), run.actions), last_days)
         except _NONSENSE as error:
             yield f"run {run.id}: {error}"
     if best := best_solves.find(sql, puzzle_id):
@@ -83,12 +90,13 @@ def _of_puzzle(sql: Connection, puzzle_id: int, closed: str) -> Iterator[str]:
             yield f"puzzle {puzzle_id}, its best known solve: {error}"
 
 
-def _compare(game: Game[Any, Any], run: Run, replayed: Any, closed: str) -> None:
+def _compare(game: Game[Any, Any], run: Run, replayed: Any, last_days: _LastDays) -> None:
     if run.rules_version != game.version:
         raise ValueError("its rules version is not its puzzle's")
     was_cut_off = run.mode == RETIRED or (run.mode == EVALUATION and run.reason == "expired")
+    last_day = max(last_days) if run.reason == "expired" else last_days.closed
     outcome = game.outcome(replayed, run.elapsed)
-    if outcome.status == PLAYING and (was_cut_off or (run.day and run.day <= closed)):
+    if outcome.status == PLAYING and (was_cut_off or (run.day and run.day <= last_day)):
         outcome = outcome._replace(status="failed", reason="expired")
     for name, value in outcome._asdict().items():
         if getattr(run, name) != value:

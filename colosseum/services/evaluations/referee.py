@@ -12,14 +12,14 @@ from colosseum.games.protocol import PLAYING, Json
 from colosseum.games.registry import rules_of
 from colosseum.games.spec import EVALUATION, Mode
 from colosseum.phrases import phrase, sentences
-from colosseum.services import bulk, days
+from colosseum.services import days
 from colosseum.services.accounts import keys, limits
 from colosseum.services.arena import Arena, Caller
 from colosseum.services.calendar import Calendar
 from colosseum.services.evaluations import episodes, results, suites
 from colosseum.services.evaluations.plan import Plan
 from colosseum.services.evaluations.results import Results
-from colosseum.services.runs import plays
+from colosseum.services.runs import bulk, plays
 from colosseum.services.runs.plays import Play
 from colosseum.store import entries, evaluations, events, players, runs
 from colosseum.store.entries import Entry

@@ -1,14 +1,11 @@
 """Making a month's rankings in batches so brief that other writes hardly wait."""
 
-import time
+from functools import partial
 from sqlite3 import Connection
 
 from colosseum.services.arena import Arena
 from colosseum.services.ranking import months, standings
-from colosseum.store import standings as stored
-
-BATCH_SECONDS = 0.01
-PLAYERS_A_STEP = 25  # A batch looks at the time after each step.
+from colosseum.store import batches
 
 
 def finish(arena: Arena, last_day: str) -> None:
@@ -33,15 +30,9 @@ def finish(arena: Arena, last_day: str) -> None:
 
 def make_batch(sql: Connection, last_day: str) -> None:
     """Make a little more of the month that ends on that day, and record how far it has come."""
-    if (month := months.unfinished(sql, last_day)) is None:
+    month = months.unfinished(sql, last_day)
+    if month is None or month.next_player is None:
         return
-    deadline, start = time.monotonic() + BATCH_SECONDS, month.next_player
-    while start is not None:
-        ids = stored.player_ids_from(sql, start, PLAYERS_A_STEP)
-        if ids:
-            standings.update_month(sql, month, ids[0], ids[-1])
-        start = ids[-1] + 1 if len(ids) == PLAYERS_A_STEP else None
-        if time.monotonic() > deadline:
-            break
-    further = month._replace(next_player=start)
+    step = partial(standings.update_month, sql, month)
+    further = month._replace(next_player=batches.walk(sql, month.next_player, step))
     months.keep(sql, [further if each == month else each for each in months.kept(sql)])

@@ -11,10 +11,11 @@ from colosseum.games.protocol import Game, Json
 from colosseum.games.registry import GAMES, MODES, rules_of
 from colosseum.games.spec import Mode
 from colosseum.phrases import phrase
-from colosseum.services import bulk, jobs
+from colosseum.services import jobs
 from colosseum.services.accounts import limits
 from colosseum.services.arena import Arena, Caller
 from colosseum.services.puzzle import Puzzle
+from colosseum.services.runs import bulk
 from colosseum.store import best_solves, facts, puzzles
 
 PATIENCE = {"human": 0.5, "agent": 25.0}  # Seconds that a request waits for a slow map.
