@@ -85,9 +85,8 @@ def one_run(folder: Path, with_heavy_work: bool) -> None:
             end = start + SECONDS
             jobs = [agent(server, key, field.solution, n, start, moves) for key, n in made.items()]
             jobs += [heavy_user(server, path, end, others) for path in heavy]
-            return (await asyncio.wait_for(asyncio.gather(watch_memory(server, end), *jobs), 120))[
-                0
-            ]
+            done = asyncio.gather(watch_memory(server, end), *jobs)
+            return (await asyncio.wait_for(done, 120))[0]
 
         cpu = cpu_seconds(server)
         gc.disable()  # This process's pauses would pass for the server's.

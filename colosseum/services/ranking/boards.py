@@ -27,8 +27,11 @@ def page(
 ) -> Page:
     """Return part of a board. A filter picks rows and leaves their ranks as they are."""
     ranking, wanted = _as_stored(sql, ranking), wanted or Filter()
-    total = stored.count(sql, ranking, wanted) if any(wanted) else rankings.listed(sql, ranking)
+    total = rankings.listed(sql, ranking)
     found = list(_rows(sql, ranking, wanted, limit, offset)) if offset < total else []
+    if any(wanted):  # Counting would search again, which a first page that is not full spares.
+        is_all = offset == 0 and len(found) < limit
+        total = len(found) if is_all else stored.count(sql, ranking, wanted)
     return Page(total, rankings.played(sql, ranking), found)
 
 
