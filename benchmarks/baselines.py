@@ -1,11 +1,13 @@
-"""The usual way to write these endpoints, with no game logic and the same durability.
+"""The usual ways to write these endpoints, with no game logic and the same durability.
 
-Run as `python -m benchmarks.baselines flask|mcp PORT`, with COLOSSEUM_DATA naming a folder.
+Run as `python -m benchmarks.baselines orm|sql|mcp PORT`, with COLOSSEUM_DATA naming a folder.
 """
 
 import hashlib
 import os
+import sqlite3
 import sys
+import threading
 from pathlib import Path
 
 from flask import Flask, request
@@ -14,6 +16,7 @@ from sqlalchemy import Engine, ForeignKey, create_engine, event, select
 from sqlalchemy.orm import DeclarativeBase, Mapped, Session, mapped_column
 
 AGENTS = 200
+DURABLE = "PRAGMA journal_mode = WAL; PRAGMA synchronous = FULL"
 
 
 class Base(DeclarativeBase):
@@ -54,11 +57,28 @@ def orm_move(session: Session, api_key: str, direction: str) -> dict[str, int]:
     return reply
 
 
+def sql_move(sql: sqlite3.Connection, api_key: str, direction: str) -> dict[str, int]:
+    with sql:
+        sql.execute("BEGIN IMMEDIATE")
+        run_id, steps = sql.execute(
+            "SELECT runs.id, steps FROM agents JOIN runs ON runs.id = run_id WHERE key_hash = ?",
+            [digest(api_key)],
+        ).fetchone()
+        sql.execute("INSERT INTO moves (run_id, direction) VALUES (?, ?)", [run_id, direction])
+        sql.execute("UPDATE runs SET steps = ? WHERE id = ?", [steps + 1, run_id])
+    return {"run_id": run_id, "steps": steps + 1}
+
+
+def database_path() -> Path:
+    return Path(os.environ["COLOSSEUM_DATA"], "baseline.db")
+
+
 def database_url() -> str:
-    return f"sqlite:///{Path(os.environ['COLOSSEUM_DATA'], 'baseline.db')}?timeout=30"
+    return f"sqlite:///{database_path()}?timeout=30"
 
 
 def prepare() -> None:
+    make_durable()  # Now, as threads that all switch a new file to WAL can lock each other out.
     engine = create_engine(database_url())
     Base.metadata.drop_all(engine)
     Base.metadata.create_all(engine)
@@ -71,10 +91,10 @@ def prepare() -> None:
 def make_durable() -> None:
     @event.listens_for(Engine, "connect")
     def pragmas(connection, _record) -> None:
-        connection.executescript("PRAGMA journal_mode = WAL; PRAGMA synchronous = FULL")
+        connection.executescript(DURABLE)
 
 
-def flask_app() -> Flask:
+def orm_app() -> Flask:
     make_durable()
     app, hello = Flask("orm"), Flask("hello")
     app.config["SQLALCHEMY_DATABASE_URI"] = database_url()
@@ -83,6 +103,21 @@ def flask_app() -> Flask:
     hello.get("/healthz")(lambda: "Hello, world!")
     # Two applications, so that hello-world pays for no extension.
     return lambda env, start: (app if env["PATH_INFO"] == "/api/move" else hello)(env, start)
+
+
+def sql_app() -> Flask:
+    app, local = Flask("sql"), threading.local()
+
+    def connection() -> sqlite3.Connection:
+        """Return this thread's connection, which stays open and keeps its statements compiled."""
+        if not hasattr(local, "sql"):
+            local.sql = sqlite3.connect(database_path(), timeout=30, isolation_level=None)
+            local.sql.executescript(DURABLE)
+        return local.sql
+
+    app.post("/api/move", endpoint="move")(lambda: sql_move(connection(), **request.get_json()))
+    app.get("/healthz", endpoint="ready")(lambda: "ready")
+    return app
 
 
 def mcp_app():
@@ -110,7 +145,7 @@ def main(kind: str, port: str) -> None:
         command = ["uvicorn", "--factory", "benchmarks.baselines:mcp_app", f"--port={port}"]
         options = ["--workers=2", "--log-level=warning"]
     else:
-        command = ["gunicorn", "benchmarks.baselines:flask_app()", f"--bind=127.0.0.1:{port}"]
+        command = ["gunicorn", f"benchmarks.baselines:{kind}_app()", f"--bind=127.0.0.1:{port}"]
         options = ["--workers=2", "--threads=32", "--keep-alive=30", "--no-control-socket"]
         options.append("--worker-tmp-dir=/dev/shm")  # As the arena's own server has it.
     os.execv(sys.executable, [sys.executable, "-m", *command, *options])

@@ -14,9 +14,10 @@ from tests.support.server import Server
 
 ROUNDS, MOVES, READS = 3, 1200, 1200
 MODERN = "2026-07-28"
+CONNECTIONS = (8, 1)
 # Each row's baseline, and the most that it may cost beside that.
 TARGETS = {
-    "REST move": ("ORM move", 0.5),
+    "REST move": ("ORM move", 0.4),
     "MCP move, 2025": ("SDK move, 2025", 0.5),
     "MCP move, 2026": ("SDK move, 2026", 0.5),
     "state": ("hello", 3),
@@ -25,6 +26,8 @@ TARGETS = {
     "badge": ("hello", 3),
     "HTMX move": ("REST move", 2),
 }
+# A lone move has nobody to share its commit with.
+TARGETS_ALONE = TARGETS | {"REST move": ("ORM move", 0.5)}
 
 
 def rest_move(key: str, direction: str) -> bytes:
@@ -115,12 +118,14 @@ def measure_tier(scratch: Path, tier: int, runs_each: int) -> None:
     with (
         # The throttle does all its work, with an interval too short to refuse anyone.
         arena_server(scratch / "arena", move_interval=1e-6) as ours,
-        baseline(scratch / "orm", "flask") as orm,
+        baseline(scratch / "orm", "orm") as orm,
+        baseline(scratch / "sql", "sql") as sql,
         baseline(scratch / "sdk", "mcp") as sdk,
     ):
 
         def one_round(connections: int) -> dict[str, Tally]:
             work = {"hello": (orm, [[request("/healthz")]] * READS)}
+            work["plain SQL move"] = sql, their_scripts(rest_move)
             for era, door in DOORS.items():
                 work[f"{'SDK' if era else 'ORM'} move{era}"] = (
                     sdk if era else orm,
@@ -132,18 +137,19 @@ def measure_tier(scratch: Path, tier: int, runs_each: int) -> None:
             }
 
         one_round(16)  # Warms every worker.
-        for connections in (1, 16):
+        for connections in CONNECTIONS:
             print(f"\nTier {tier} ({len(field.solution)} steps), {connections} connections")
-            report([one_round(connections) for _ in range(ROUNDS)])
+            rounds = [one_round(connections) for _ in range(ROUNDS)]
+            report(rounds, TARGETS_ALONE if connections == 1 else TARGETS)
         one_off(ours)
 
 
-def report(rounds: list[dict[str, Tally]]) -> None:
+def report(rounds: list[dict[str, Tally]], targets: dict[str, tuple[str, float]]) -> None:
     figures = defaultdict(list)
     for tallies in rounds:
         for name, tally in tallies.items():
             assert tally.errors == 0, (name, tally.statuses)
-            ratio = tally.cpu_us / tallies[TARGETS.get(name, (name,))[0]].cpu_us
+            ratio = tally.cpu_us / tallies[targets.get(name, (name,))[0]].cpu_us
             figures[name].append(
                 (tally.cpu_us, tally.per_second, tally.ms(50), tally.ms(99), ratio)
             )
@@ -151,10 +157,12 @@ def report(rounds: list[dict[str, Tally]]) -> None:
     for name, samples in figures.items():
         cpu, rate, p50, p99, ratio = map(statistics.median, zip(*samples, strict=True))
         line = f"  {name:22} {cpu:7.0f} {rate:6.0f} {p50:7.2f} {p99:7.1f}"
-        if name in TARGETS:
-            against, most = TARGETS[name]
+        if name in targets:
+            against, most = targets[name]
             line += f"  {ratio:.2f}× {against} (at most {most}){' MISSED' * (ratio > most)}"
         print(line, flush=True)
+    ratio = statistics.median(r["REST move"].cpu_us / r["plain SQL move"].cpu_us for r in rounds)
+    print(f"  A REST move costs {ratio:.2f}× the plain SQL move, which has no game in it.")
 
 
 def one_off(server: Server) -> None:
