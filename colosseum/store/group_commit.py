@@ -2,21 +2,23 @@
 
 import threading
 from collections.abc import Callable
-from dataclasses import dataclass
 from sqlite3 import Connection
 from typing import Any, TypeVar
 
+from colosseum.errors import Refusal
 from colosseum.store.database import Database
 
 T = TypeVar("T")
 
 
-@dataclass(slots=True)
 class _Ticket:
-    job: Callable[[Connection], Any]
-    result: Any = None
-    error: Exception | None = None
-    done: bool = False
+    def __init__(self, job: Callable[[Connection], Any]) -> None:
+        self.job = job
+        self.result: Any = None
+        self.error: Exception | None = None
+        self.done = False
+        self.turn = threading.Lock()  # Released when the job is done, or its thread is to lead.
+        self.turn.acquire()
 
 
 class GroupCommit:
@@ -28,7 +30,7 @@ class GroupCommit:
 
     def __init__(self, database: Database) -> None:
         self._database = database
-        self._changed = threading.Condition()
+        self._lock = threading.Lock()
         self._waiting: list[_Ticket] = []
         self._has_leader = False
 
@@ -38,18 +40,34 @@ class GroupCommit:
             with self._database.write() as sql:
                 return job(sql)
         ticket = _Ticket(job)
-        with self._changed:
+        with self._lock:
             self._waiting.append(ticket)
-            while self._has_leader and not ticket.done:
-                self._changed.wait()
-            if leads := not ticket.done:
-                self._has_leader = True
-        if leads:
+            must_wait, self._has_leader = self._has_leader, True
+        if must_wait:
+            ticket.turn.acquire()
+        if not ticket.done:
             self._lead()
         if ticket.error:
             raise ticket.error
         result: T = ticket.result
         return result
+
+    def run_undoable(self, job: Callable[[Connection], T]) -> T:
+        """Do as `run` for a job that may refuse after a change. That undoes its own work alone."""
+
+        def with_savepoint(sql: Connection) -> T | Refusal:
+            sql.execute("SAVEPOINT job")
+            try:
+                outcome: T | Refusal = job(sql)
+            except Refusal as refusal:
+                sql.execute("ROLLBACK TO job")
+                outcome = refusal
+            sql.execute("RELEASE job")
+            return outcome
+
+        if isinstance(outcome := self.run(with_savepoint), Refusal):
+            raise outcome
+        return outcome
 
     def _lead(self) -> None:
         """Run every waiting job, commit, and wake their threads."""
@@ -64,15 +82,21 @@ class GroupCommit:
             for ticket in group:
                 ticket.error = error
         finally:
-            with self._changed:
-                for ticket in group:
-                    ticket.done = True
-                self._has_leader = False
-                self._changed.notify_all()
+            for ticket in group:
+                ticket.done = True
+                ticket.turn.release()
+            self._hand_over()
+
+    def _hand_over(self) -> None:
+        """Make the first waiting thread the leader. The others sleep on until they are done."""
+        with self._lock:
+            self._has_leader = bool(self._waiting)
+            if self._waiting:
+                self._waiting[0].turn.release()
 
     def _take_waiting(self) -> list[_Ticket]:
         """Empty the queue and return what was in it."""
-        with self._changed:
+        with self._lock:
             group, self._waiting = self._waiting, []
         return group
 

@@ -36,9 +36,12 @@ def register(caller: Caller, form: agents.Registration) -> tuple[str, Play]:
     """Register an agent and open its first run, both or neither. Returns its key and that run."""
     calendar = days.calendar(caller.arena)
     puzzle = puzzles.of_day(caller.arena, DEFAULT_MODE, calendar.today)
-    with caller.arena.database.write() as sql:
+
+    def create(sql: Connection) -> tuple[str, Play]:
         key, player = agents.create(caller, sql, form, calendar.today)
         return key, _open(caller.arena, sql, player, DEFAULT_MODE, calendar, puzzle, True)
+
+    return caller.arena.group_commit.run_undoable(create)
 
 
 def current_or_new(
