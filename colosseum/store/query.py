@@ -25,11 +25,12 @@ T = TypeVar("T")
 V = TypeVar("V")
 Vs = TypeVarTuple("Vs")
 _Reader = Callable[[Sequence[Any]], Any]
-_SQLITE = pysqlite.dialect(paramstyle="named")
+_SQLITE = pysqlite.dialect(paramstyle="qmark")  # sqlite3 binds by position faster than by name.
 
 
 class _Compiled(NamedTuple):
     text: str
+    names: Sequence[str]  # Of the parameters, in the text's order.
     encoders: dict[str, Callable[[Any], Any]]  # For the parameters whose types need one.
     read: _Reader
 
@@ -71,10 +72,10 @@ class Query(Generic[T]):
 
     def _execute(self, sql: Connection, parameters: dict[str, Any]) -> Cursor:
         """Encode the parameters and hand the statement to SQLite."""
-        text, encoders, _ = self._compiled
+        text, names, encoders, _ = self._compiled
         for name in encoders:
             parameters[name] = encoders[name](parameters[name])
-        return sql.execute(text, parameters)
+        return sql.execute(text, [parameters[name] for name in names])
 
     @cached_property
     def _compiled(self) -> _Compiled:
@@ -91,7 +92,7 @@ class Query(Generic[T]):
             for parameter, name in compiler.bind_names.items()
             if (encode := parameter.type.dialect_impl(_SQLITE).bind_processor(_SQLITE))
         }
-        return _Compiled(compiler.string, encoders, _reader(selected))
+        return _Compiled(compiler.string, compiler.positiontup or (), encoders, _reader(selected))
 
 
 def unindexed(column: QueryableAttribute[V]) -> UnaryExpression[V]:

@@ -1,5 +1,4 @@
 import pickle
-import sqlite3
 
 import pytest
 from sqlalchemy import bindparam, select
@@ -62,7 +61,7 @@ def test_a_row_that_an_outer_join_misses_is_none(sql):
 def test_a_missing_row_or_parameter_is_an_error(sql):
     with pytest.raises(LookupError, match="episodes"):
         rows.get(sql, Episode, position=7)
-    with pytest.raises(sqlite3.ProgrammingError, match="mode"):
+    with pytest.raises(KeyError, match="mode"):
         Query(select(Run).where(Run.mode == bindparam("mode"))).all(sql)
 
 
