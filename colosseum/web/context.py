@@ -3,9 +3,11 @@
 import mimetypes
 import threading
 from collections.abc import Iterable
-from functools import partial
+from functools import lru_cache, partial
+from http import HTTPStatus
 from typing import Any
 from urllib.parse import parse_qsl
+from wsgiref.types import StartResponse, WSGIEnvironment
 
 from flask import Flask, Request, Response, request
 from flask_limiter import Limiter
@@ -13,6 +15,7 @@ from flask_limiter.util import get_remote_address
 from limits.strategies import RateLimiter
 from pydantic_core import from_json, to_json
 from werkzeug.exceptions import RequestEntityTooLarge
+from werkzeug.sansio.utils import get_host
 
 from colosseum.errors import Refusal
 from colosseum.services.admin import housekeeping
@@ -22,6 +25,8 @@ from colosseum.store.rate_counts import STORAGE_URI
 MAX_BODY = 128 * 1024
 COOKIE = "colosseum"
 SITE = "colosseum.site"  # The key in the WSGI environment, and among Flask's extensions.
+_JSON_HEADERS = [("Cache-Control", "no-store"), ("Content-Type", "application/json")]
+_STATUS_LINES = {status.value: f"{status.value} {status.phrase}" for status in HTTPStatus}
 
 
 class Site:
@@ -73,7 +78,10 @@ def agent_caller(req: Request) -> Caller:
 
 def person_caller() -> Caller:
     """Return the caller with the key in their cookie."""
-    req = current_request()
+    return _person_caller(current_request())
+
+
+def _person_caller(req: Request) -> Caller:
     return _caller(req, req.cookies.get(COOKIE), "human")
 
 
@@ -81,13 +89,19 @@ def any_caller(req: Request) -> Caller:
     """Return the agent whose key was sent, or else the person. For reads only."""
     caller = agent_caller(req)
     caller.key = req.args.get("api_key") or caller.key
-    return caller if caller.key else person_caller()
+    return caller if caller.key else _person_caller(req)
 
 
 def _caller(req: Request, key: str | None, kind: str) -> Caller:
     site: Site = req.environ[SITE]
-    base_url = site.arena.settings.public_url or f"{req.scheme}://{req.host}"
+    host = req.environ.get("HTTP_HOST")
+    base_url = site.arena.settings.public_url or _base_url(req.scheme, host, req.server)
     return Caller(site.arena, base_url, key, kind, req.remote_addr or "")
+
+
+@lru_cache(maxsize=16)
+def _base_url(scheme: str, host_header: str | None, server: tuple[str, int | None] | None) -> str:
+    return f"{scheme}://{get_host(scheme, host_header, server)}"
 
 
 def body(req: Request) -> bytes:
@@ -136,8 +150,18 @@ def _json_object(data: bytes) -> dict[str, Any]:
 
 
 def json_response(payload: object, status: int = 200) -> Response:
-    headers = {"Cache-Control": "no-store"}
-    return Response(to_json(payload), status, headers, content_type="application/json")
+    return Response(to_json(payload), status, _JSON_HEADERS)
+
+
+class JsonReply:
+    """Sends what `json_response` would, for a fraction of the work. Its headers are fixed."""
+
+    def __init__(self, payload: object, status: int = 200) -> None:
+        self._body, self._status = to_json(payload), _STATUS_LINES[status]
+
+    def __call__(self, environ: WSGIEnvironment, start_response: StartResponse) -> list[bytes]:
+        start_response(self._status, [*_JSON_HEADERS, ("Content-Length", str(len(self._body)))])
+        return [self._body]
 
 
 def download(data: bytes, name: str) -> Response:

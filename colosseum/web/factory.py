@@ -18,6 +18,7 @@ from colosseum.web import api, badges, errors, images, jinja, logs, mcp, meta
 from colosseum.web.context import MAX_BODY, SITE, Site
 from colosseum.web.middleware import Middleware
 from colosseum.web.pages import site as pages
+from colosseum.web.shortcut import Shortcut
 
 
 def create_app(settings: Settings | None = None, clock: Clock = time.time) -> Flask:
@@ -34,7 +35,7 @@ def create_app(settings: Settings | None = None, clock: Clock = time.time) -> Fl
 
     app = for_programs(arena)
     app.register_blueprint(pages.blueprint())
-    app.wsgi_app = Middleware(app.wsgi_app, app.extensions[SITE])  # type: ignore[method-assign]
+    app.wsgi_app = Middleware(Shortcut(app), app.extensions[SITE])  # type: ignore[method-assign]
     if hops := settings.proxy_hops:
         # Proxies append to X-Forwarded-For, but overwrite X-Forwarded-Proto.
         app.wsgi_app = ProxyFix(app.wsgi_app, x_for=hops, x_proto=1, x_host=0)  # type: ignore[method-assign]

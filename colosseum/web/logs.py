@@ -1,35 +1,27 @@
 """Logging to standard error, with secrets kept out of it."""
 
 import logging
+import os
 import re
 import time
+from contextlib import suppress
 from functools import lru_cache
 from urllib.parse import quote
 from wsgiref.types import WSGIEnvironment
 
 from colosseum.services.accounts.keys import KEY_PREFIX
 
+_STANDARD_ERROR = 2
 _TIME = "%Y-%m-%dT%H:%M:%S%z"
 # A comparison's address holds whole links, and so their tokens in escaped form.
 _SECRETS = re.compile(rf"(\b(?:api_key|key|token|invite|code)=|token%3[Dd]|{KEY_PREFIX})[^&\s'\"]+")
 _requests = logging.getLogger("colosseum.requests")
 
 
-class _RequestFormatter(logging.Formatter):
-    """Puts the time before the message, working it out once a second."""
-
-    def format(self, record: logging.LogRecord) -> str:
-        return f"{_timestamp(int(record.created))} {record.getMessage()}"
-
-
 def configure() -> None:
     """Send warnings and request lines to standard error, unless the host has set up its own."""
     logging.basicConfig(format="%(asctime)s %(levelname)s %(message)s", datefmt=_TIME)
-    if not _requests.handlers:
-        handler = logging.StreamHandler()
-        handler.setFormatter(_RequestFormatter())
-        _requests.addHandler(handler)
-        _requests.propagate = False
+    _requests.propagate = False
     if _requests.level == logging.NOTSET:
         _requests.setLevel(logging.INFO)
     # The servers' own logs quote whole request lines.
@@ -43,8 +35,12 @@ def log_request(environ: WSGIEnvironment, status: str, seconds: float) -> None:
         return
     address, path = _clean(environ.get("REMOTE_ADDR") or "-"), _clean(environ["PATH_INFO"][:200])
     line = f"{address} {environ['REQUEST_METHOD']} {path} {status[:3]} {seconds * 1000:.1f} ms"
-    # Unlike `info`, this does not search the stack for its caller.
-    _requests.handle(logging.LogRecord(_requests.name, logging.INFO, "", 0, line, None, None))
+    if _requests.handlers:  # The host's own.
+        _requests.info(line)
+        return
+    # A log record costs several times the write. A full disk must not fail the request.
+    with suppress(OSError):
+        os.write(_STANDARD_ERROR, f"{_timestamp(int(time.time()))} {line}\n".encode())
 
 
 def _redact(record: logging.LogRecord) -> bool:

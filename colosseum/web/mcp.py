@@ -9,6 +9,7 @@ from copy import copy
 from functools import partial
 from typing import Any
 from urllib.parse import urlsplit
+from wsgiref.types import WSGIApplication
 
 from flask import Blueprint, Request, Response
 from mcp.shared import inbound
@@ -26,6 +27,8 @@ from colosseum.errors import Refusal, quoted
 from colosseum.games.protocol import Json
 from colosseum.services.arena import Caller
 from colosseum.web import context
+from colosseum.web.context import JsonReply
+from colosseum.web.shortcut import View
 from colosseum.wire.invitation import with_admission
 from colosseum.wire.registry import TOOLBOXES
 from colosseum.wire.tool import Tool, Toolbox
@@ -52,12 +55,11 @@ def blueprint() -> Blueprint:
     """Return a blueprint with one endpoint for each toolbox."""
     mcp = Blueprint("mcp", __name__)
     for path, toolbox in TOOLBOXES.items():
-        mcp.add_url_rule(path, toolbox.name, _serve, methods=["POST"], defaults={"path": path})
+        mcp.add_url_rule(path, toolbox.name, View(partial(_serve, toolbox)), methods=["POST"])
     return mcp
 
 
-def _serve(path: str) -> Response:
-    toolbox, req = TOOLBOXES[path], context.current_request()
+def _serve(toolbox: Toolbox, req: Request) -> WSGIApplication:
     caller = context.agent_caller(req)
     _check_origin(req, caller)
     if req.query_string:
@@ -66,13 +68,13 @@ def _serve(path: str) -> Response:
         message = from_json(context.body(req), allow_inf_nan=False)
     except ValueError as error:
         reply, status = _failure(None, RpcError(jsonrpc.PARSE_ERROR, f"Not JSON: {error}", 400))
-        return context.json_response(reply, status)
+        return JsonReply(reply, status)
     answer = partial(_answer, toolbox, caller, req)
     if isinstance(message, list) and _may_batch(req, message):
         replies = [reply for reply, _ in map(answer, message) if reply]
-        return context.json_response(replies) if replies else _accepted()
+        return JsonReply(replies) if replies else _accepted()
     reply, status = answer(message)
-    return context.json_response(reply, status) if reply else _accepted()
+    return JsonReply(reply, status) if reply else _accepted()
 
 
 def _accepted() -> Response:
@@ -171,12 +173,12 @@ def _validate(method: str, version: str, params: Json) -> None:
 
 
 def _result(toolbox: Toolbox, caller: Caller, method: str, params: Json) -> Json:
+    if method == "tools/call":
+        return _call_tool(toolbox, caller, params)
     registration = caller.arena.settings.registration
     instructions = with_admission(toolbox.instructions, registration)
     introduction = {"capabilities": _CAPABILITIES, "instructions": instructions}
     match method:
-        case "tools/call":
-            return _call_tool(toolbox, caller, params)
         case "tools/list":
             return {
                 "tools": [_describe_tool(tool, registration) for tool in toolbox.tools.values()]
