@@ -74,9 +74,11 @@ class GroupCommit:
         group: list[_Ticket] = []
         try:
             with self._database.write() as sql:
-                group = self._take_waiting()  # Only now: more will have come during the wait.
-                for ticket in group:
-                    _attempt(sql, ticket)
+                # Latecomers join too. That ends, as each one's thread then waits for the commit.
+                while arrived := self._take_waiting():
+                    group += arrived
+                    for ticket in arrived:
+                        _attempt(sql, ticket)
         except Exception as error:
             group = group or self._take_waiting()
             for ticket in group:
