@@ -12,6 +12,7 @@ from sqlite3 import Connection
 from typing import Any
 
 from colosseum.errors import Refusal, try_later
+from colosseum.phrases import phrase
 
 PATIENCE = 4.0  # Seconds that a request waits for a lock before it is refused.
 _LONGEST_POLL = 0.01  # Seconds between tries for the write lock.
@@ -161,9 +162,9 @@ class Database:
 def _lock(lock_file: int, deadline: float) -> None:
     """Lock the file, or refuse at the deadline.
 
-    flock has no timeout, so this polls: quickly at first, as a write takes well under 1 ms.
+    flock has no timeout, so this polls: at first about as often as a write can end.
     """
-    pause = 0.0001
+    pause = 0.0004
     while True:
         try:
             return fcntl.flock(lock_file, fcntl.LOCK_EX | fcntl.LOCK_NB)
@@ -176,7 +177,9 @@ def _lock(lock_file: int, deadline: float) -> None:
 
 def _busy_refusal() -> Refusal:
     """Return the refusal for a database that stays locked."""
-    message = "The database has been locked for too long. Nothing was changed; try again shortly."
+    message = phrase(
+        "The database has been locked for too long. Nothing was changed; try again shortly."
+    )
     return try_later("database_busy", message, 503, 2)
 
 
@@ -186,6 +189,9 @@ def _as_refusal(error: sqlite3.OperationalError) -> Exception:
     if code in _LOCKED:
         return _busy_refusal()
     if code in _UNWRITABLE:
-        message = f"The arena cannot use its disk ({error}). Nothing was changed; try again later."
+        message = phrase(
+            "The arena cannot use its disk (%(error)s). Nothing was changed; try again later.",
+            error=str(error),
+        )
         return try_later("storage_unavailable", message, 503, 30)
     return error

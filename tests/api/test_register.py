@@ -92,3 +92,10 @@ def test_an_old_key_soon_cannot_repeat_a_rotation(arena, nova):
     nova.call("/api/key/rotate")
     arena.now += 901
     assert nova.call("/api/key/rotate")["error"] == "invalid_api_key"
+
+
+@pytest.mark.parametrize(("policy", "offered"), [("open", True), ("closed", False)])
+def test_an_unknown_key_is_told_to_register_only_where_it_can(make_arena, policy, offered):
+    reply = make_arena(registration=policy).http.get("/api/state?api_key=col_unknown").json()
+    assert ("register to get one" in reply["message"]) == offered
+    assert ("takes no new players" in reply["message"]) != offered

@@ -5,6 +5,7 @@ from sqlite3 import Connection
 from typing import NamedTuple
 
 from colosseum.errors import Refusal, quoted
+from colosseum.phrases import phrase, sentences
 from colosseum.services.accounts import keys, limits, names, referrals
 from colosseum.services.arena import Caller
 from colosseum.store import audit, invites, players
@@ -25,7 +26,8 @@ def create(caller: Caller, sql: Connection, form: Registration, today: str) -> t
     key = keys.new_api_key()
     name, country_code = names.valid_name(form.name), names.valid_country(form.country_code)
     names.refuse_reserved(name, caller.arena.settings.site_name)
-    require_free(sql, name, "If it is yours, do not register again: play with your api_key.")
+    advice = phrase("If it is yours, do not register again: play with your api_key.")
+    require_free(sql, name, advice)
     limits.spend(caller, limits.NEW_AGENTS)
     player = players.add(
         sql,
@@ -67,25 +69,34 @@ def admit(caller: Caller, sql: Connection, newcomer: Player, invite: str | None)
     """Refuse a newcomer unless the arena takes them. A good invite is spent on them."""
     policy = caller.arena.settings.registration
     if policy == "closed":
-        raise Refusal("registration_closed", "This arena takes no new players just now.", 403)
+        message = phrase("This arena takes no new players just now.")
+        raise Refusal("registration_closed", message, 403)
     if not invites.use(sql, keys.invite_digest(invite), newcomer.id) and policy == "invite":
-        cause = "That invite is unknown or used up." if invite else "This arena is invite-only."
-        raise Refusal("invalid_invite", f"{cause} Ask its operator for an invite code.", 403)
+        cause = (
+            phrase("That invite is unknown or used up.")
+            if invite
+            else phrase("This arena is invite-only.")
+        )
+        advice = phrase("Ask its operator for an invite code.")
+        raise Refusal("invalid_invite", sentences(cause, advice), 403)
 
 
 def require_free(sql: Connection, name: str, advice: str, owner: int | None = None) -> None:
     """Refuse a name that is another player's, or could be mistaken for it."""
     for other in players.alike(sql, names.name_key(name), names.skeleton(name)):
         if other.id != owner:
-            same = names.name_key(other.name or "") == names.name_key(name)
-            cause = "is taken" if same else "looks like one that is taken"
-            message = f"The name {quoted(name)} {cause}. {advice} Otherwise choose another name."
-            raise Refusal("name_taken", message)
+            if names.name_key(other.name or "") == names.name_key(name):
+                cause = phrase("The name %(name)s is taken.", name=quoted(name))
+            else:
+                cause = phrase("The name %(name)s looks like one that is taken.", name=quoted(name))
+            otherwise = phrase("Otherwise choose another name.")
+            raise Refusal("name_taken", sentences(cause, advice, otherwise))
 
 
 def named(sql: Connection, name: str, hidden_too: bool = False) -> Player:
     """Return the player of that name, or refuse."""
     player = players.find(sql, "name_key", names.name_key(name))
     if player is None or not (hidden_too or player.status == "active"):
-        raise Refusal("unknown_agent", f"Nobody here is called {quoted(name)}.", 404)
+        message = phrase("Nobody here is called %(name)s.", name=quoted(name))
+        raise Refusal("unknown_agent", message, 404)
     return player

@@ -8,6 +8,7 @@ from sqlite3 import Connection
 
 from colosseum.errors import Refusal, unless_unavailable
 from colosseum.games.spec import EVALUATION
+from colosseum.phrases import phrase, sentences
 from colosseum.services.arena import Arena, Caller, LentKey
 from colosseum.store import players
 from colosseum.store.players import Player
@@ -92,22 +93,36 @@ def authenticate(sql: Connection, caller: Caller, or_evaluation: bool = False) -
     if player is None:
         raise Refusal("invalid_api_key", _why_unknown(caller), 401)
     if player.status == "banned":
-        raise Refusal("banned", "This player has been banned. Ask the arena's operator.", 403)
+        message = phrase("This player has been banned. Ask the arena's operator.")
+        raise Refusal("banned", message, 403)
     if player.kind != caller.kind and not or_evaluation:
         raise only_its_maps()
     return player
 
 
 def _why_unknown(caller: Caller) -> str:
+    """Say why there is no player, and offer a new one only where the arena takes any."""
     if caller.kind == "human":
-        return "This browser has no player. Play to get one, or enter your recovery code at /me."
-    cause = "That api_key is not known here." if caller.key else "No api_key was sent."
-    return f"{cause} Send the key that registration returned, or register to get one."
+        cause = phrase("This browser has no player.")
+        usual = phrase("Play to get one, or enter your recovery code at /me.")
+        if_closed = phrase("Enter your recovery code at /me.")
+    else:
+        cause = (
+            phrase("That api_key is not known here.")
+            if caller.key
+            else phrase("No api_key was sent.")
+        )
+        usual = phrase("Send the key that registration returned, or register to get one.")
+        if_closed = phrase("Send the key that registration returned.")
+    if caller.arena.settings.registration == "closed":
+        return sentences(cause, if_closed, phrase("This arena takes no new players just now."))
+    return sentences(cause, usual)
 
 
 def only_its_maps() -> Refusal:
-    message = "An eval_key plays its evaluation's maps and nothing else."
-    return Refusal("eval_key_only", f"{message} Read the state with no other argument.", 403)
+    cause = phrase("An eval_key plays its evaluation's maps and nothing else.")
+    advice = phrase("Read the state with no other argument.")
+    return Refusal("eval_key_only", sentences(cause, advice), 403)
 
 
 def identify(caller: Caller, or_evaluation: bool = False) -> Player:

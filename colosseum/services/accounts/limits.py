@@ -6,7 +6,8 @@ from contextlib import contextmanager
 from sqlite3 import Connection
 from typing import NamedTuple
 
-from colosseum.errors import try_later, unless_unavailable
+from colosseum.errors import Refusal, try_later, unless_unavailable
+from colosseum.phrases import phrase, sentences
 from colosseum.services.accounts import keys
 from colosseum.services.arena import Caller
 
@@ -19,17 +20,17 @@ class Limit(NamedTuple):
 
 
 # Sized so that a class of 200 behind one address can all join, and each open a map, at once.
-NEW_AGENTS = Limit("agent registrations", 3600, 500)
-NEW_PEOPLE = Limit("new players", 3600, 500)
-WRONG_KEYS = Limit("wrong keys", 600, 300)
-MAPS = Limit("new maps and analyses", 60, 300, 120)
-SLOW_MAPS = Limit("new maps of tiers 7 and 8", 600, 60, 40)
-IMAGES = Limit("images", 60, 600, 600)
-GIFS = Limit("animations", 60, 20, 20)
-EXPORTS = Limit("downloads", 60, 20, 20)
-SUBMISSIONS = Limit("submissions", 3600, 20, 20)
-EVALUATIONS = Limit("evaluations", 3600, 30, 30)
-ACCOUNT_CHANGES = Limit("key rotations and withdrawals", 3600, 120, 120)
+NEW_AGENTS = Limit(phrase("agent registrations"), 3600, 500)
+NEW_PEOPLE = Limit(phrase("new players"), 3600, 500)
+WRONG_KEYS = Limit(phrase("wrong keys"), 600, 300)
+MAPS = Limit(phrase("new maps and analyses"), 60, 300, 120)
+SLOW_MAPS = Limit(phrase("new maps of tiers 7 and 8"), 600, 60, 40)
+IMAGES = Limit(phrase("images"), 60, 600, 600)
+GIFS = Limit(phrase("animations"), 60, 20, 20)
+EXPORTS = Limit(phrase("downloads"), 60, 20, 20)
+SUBMISSIONS = Limit(phrase("submissions"), 3600, 20, 20)
+EVALUATIONS = Limit(phrase("evaluations"), 3600, 30, 30)
+ACCOUNT_CHANGES = Limit(phrase("key rotations and withdrawals"), 3600, 120, 120)
 
 
 def spend(caller: Caller, limit: Limit) -> None:
@@ -63,12 +64,21 @@ def _count(caller: Caller, limit: Limit, uses: int) -> None:
     def count(sql: Connection) -> None:
         if uses > 0 and not limiter.test(*counter):
             wait = limiter.get_window_stats(*counter).reset_time - arena.clock()
-            rule = f"One {kind} gets {most} {limit.what} in {limit.seconds} s."
-            raise try_later("rate_limited", f"{rule} Try again in {wait:.0f} s.", 429, wait)
+            raise _refusal(limit, kind, most, wait)
         limiter.hit(*counter, cost=uses)
 
     with unless_unavailable():
         arena.group_commit.run(count)
+
+
+def _refusal(limit: Limit, kind: str, most: int, wait: float) -> Refusal:
+    figures = {"most": most, "what": limit.what, "seconds": limit.seconds}
+    if kind == "player":
+        rule = phrase("One player gets %(most)s %(what)s in %(seconds)s s.", **figures)
+    else:
+        rule = phrase("One address gets %(most)s %(what)s in %(seconds)s s.", **figures)
+    advice = phrase("Try again in %(seconds)s s.", seconds=round(wait))
+    return try_later("rate_limited", sentences(rule, advice), 429, wait)
 
 
 def _network(address: str) -> str:

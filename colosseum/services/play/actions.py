@@ -9,6 +9,7 @@ from colosseum.errors import Refusal, try_later
 from colosseum.games.protocol import MAX_ACTIONS_LENGTH
 from colosseum.games.registry import MODES
 from colosseum.games.spec import PRACTICE
+from colosseum.phrases import phrase
 from colosseum.services import days
 from colosseum.services.accounts import keys, referrals
 from colosseum.services.arena import Arena, Caller
@@ -24,6 +25,7 @@ from colosseum.services.runs.plays import Play
 from colosseum.store import best_solves, runs
 
 JITTER = 0.1  # The share of the move interval that is forgiven.
+_THROTTLED = [mode.name for mode in MODES.values() if mode.throttled]
 
 
 class ActionRequest(NamedTuple):
@@ -77,17 +79,25 @@ def _playable(caller: Caller, sql: Connection, asked: ActionRequest, calendar: C
     player = keys.authenticate(sql, caller, or_evaluation=True)
     play = plays.find_own(caller, sql, player, asked.game, asked.run_id or player.run_id)
     if play is None:
-        which = f"no {asked.game} run {asked.run_id}" if asked.run_id else "no open run"
-        raise plays.no_active_run(f"You have {which}.")
+        cause = phrase("You have no open run.")
+        raise plays.no_active_run(
+            plays.no_such(asked.game, asked.run_id) if asked.run_id else cause
+        )
     if asked.expect_steps not in (None, play.run.steps):
         raise Stale(play)
     if asked.expect_inputs is not None and asked.expect_inputs != play.inputs:
         raise Stale(play)
     if not plays.is_open(play.run, calendar):
-        ending = "lapsed at midnight" if not play.finished else play.run.reason or play.run.status
-        usual = plays.no_active_run(f"Run {play.run.id} is over ({ending}).")
+        usual = plays.no_active_run(_why_over(play))
         raise play.puzzle.game.refusal_after_end(play.state) or usual
     return play
+
+
+def _why_over(play: Play) -> str:
+    run = play.run
+    if not play.finished:
+        return phrase("Run %(id)s is over (lapsed at midnight).", id=run.id)
+    return phrase("Run %(id)s is over (%(ending)s).", id=run.id, ending=run.reason or run.status)
 
 
 def _advance(
@@ -127,18 +137,19 @@ def _advance(
 def _require_room(play: Play, actions: str, note_bytes: int) -> None:
     """Refuse a run that has outgrown its room. A full one can still be given up."""
     if len(actions.removesuffix(f",{play.puzzle.game.resignation}")) > MAX_ACTIONS_LENGTH:
-        raise Refusal("run_too_long", "This run has no room for more moves. Start a new one.")
+        message = phrase("This run has no room for more moves. Start a new one.")
+        raise Refusal("run_too_long", message)
     if play.run.mode == PRACTICE and note_bytes > allowance.NOTE_BYTES_A_RUN:
         raise Refusal("run_too_long", "This run has no room for more notes. Move without one.")
 
 
 def _throttle(arena: Arena, sql: Connection, play: Play, now: float, closed: str) -> None:
     """Refuse an agent's ranked move that comes too soon after its last."""
-    interval, modes = arena.settings.move_interval, [m.name for m in MODES.values() if m.throttled]
-    applies = interval and play.player.kind == "agent" and play.run.mode in modes
+    interval = arena.settings.move_interval
+    applies = interval and play.player.kind == "agent" and play.run.mode in _THROTTLED
     if not applies or play.run.started_at is None:
         return
-    since = now - runs.last_move(sql, play.player.id, modes, closed, now)
+    since = now - runs.last_move(sql, play.player.id, _THROTTLED, closed, now)
     if since < interval * (1 - JITTER):
         raise try_later(
             "move_too_fast",

@@ -8,6 +8,7 @@ from colosseum.errors import Refusal, try_later
 from colosseum.games.protocol import PLAYING
 from colosseum.games.registry import DEFAULT_MODE, MODES
 from colosseum.games.spec import EVALUATION, Mode
+from colosseum.phrases import phrase
 from colosseum.services import days
 from colosseum.services.accounts import agents, keys
 from colosseum.services.arena import Arena, Caller
@@ -143,7 +144,7 @@ def _open(
 def _next_attempt(sql: Connection, player: Player, mode: Mode, calendar: Calendar) -> int:
     stored = facts.read(sql)
     if not stored["closed"] < calendar.today <= stored["month_end"]:
-        raise try_later("day_closed", "The day has just changed. Ask again.", 503, 1)
+        raise try_later("day_closed", phrase("The day has just changed. Ask again."), 503, 1)
     opened, allowed = _opened_and_allowed(sql, player, mode, calendar.today)
     if opened >= allowed:
         resets_at = timestamp(calendar.resets_at)

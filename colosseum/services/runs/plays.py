@@ -9,6 +9,7 @@ from pydantic_core import from_json, to_json
 from colosseum.errors import Refusal
 from colosseum.games.protocol import PLAYING, Json
 from colosseum.games.spec import EVALUATION
+from colosseum.phrases import phrase, sentences
 from colosseum.services import days
 from colosseum.services.accounts import keys
 from colosseum.services.arena import Arena, Caller
@@ -89,10 +90,12 @@ def get_own(caller: Caller, game: str, run_id: int) -> Play:
         player = keys.authenticate(sql, caller, or_evaluation=True)
         play = find_own(caller, sql, player, game, run_id)
     if play is None:
-        message = f"You have no {game} run {run_id}. Leave run_id out to get your open run."
-        raise Refusal("unknown_run", message, 404)
+        advice = phrase("Leave run_id out to get your open run.")
+        raise Refusal("unknown_run", sentences(no_such(game, run_id), advice), 404)
     if has_lapsed(play.run, calendar):
-        raise no_active_run(f"Run {run_id} lapsed at midnight, and cost you nothing.")
+        raise no_active_run(
+            phrase("Run %(id)s lapsed at midnight, and cost you nothing.", id=run_id)
+        )
     return play
 
 
@@ -103,7 +106,13 @@ def token(arena: Arena, run: Run) -> str:
 
 
 def no_active_run(cause: str) -> Refusal:
-    return Refusal("no_active_run", f"{cause} Read the state to open your next run.")
+    advice = phrase("Read the state to open your next run.")
+    return Refusal("no_active_run", sentences(cause, advice))
+
+
+def no_such(game: str, run_id: int) -> str:
+    """Say that the player has no run of that game and id."""
+    return phrase("You have no %(game)s run %(id)s.", game=game, id=run_id)
 
 
 def has_lapsed(run: Run, calendar: Calendar) -> bool:
