@@ -14,7 +14,7 @@ from colosseum.services.admin.opening import open_arena
 from colosseum.services.arena import Arena
 from colosseum.services.jobs import BackgroundJobs
 from colosseum.services.runs import puzzles
-from colosseum.web import api, badges, errors, images, jinja, logs, mcp, meta
+from colosseum.web import api, badges, errors, images, jinja, logs, mcp, meta, quick_templates
 from colosseum.web.context import MAX_BODY, SITE, Site
 from colosseum.web.middleware import Middleware
 from colosseum.web.pages import site as pages
@@ -50,7 +50,9 @@ def for_programs(arena: Arena) -> Flask:
     app.url_map.strict_slashes = False
     app.config.update(MAX_CONTENT_LENGTH=MAX_BODY)
     Site(app, arena)
+    app.jinja_environment = quick_templates.FlatGlobals
     jinja.install(app)
+    quick_templates.find_catalog_once(app.jinja_env)
     errors.install(app)
     doors = api.blueprint(), mcp.blueprint()
     for blueprint in (*doors, badges.blueprint, images.blueprint, meta.blueprint):
