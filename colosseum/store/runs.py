@@ -129,17 +129,6 @@ def last_move(
 _ON_DAYS = Run.puzzle_id.in_(
     select(Puzzle.id).where(Puzzle.key > bindparam("after"), Puzzle.key <= bindparam("last"))
 )
-_STILL_OPEN = (Run.status == "playing") & _IN_MODE & _ON_DAYS
-_DELETE_UNSTARTED = Query(sa.delete(Run).where(Run.started_at.is_(None), _STILL_OPEN))
-_EXPIRE = Query(sa.update(Run).where(_STILL_OPEN).values(status="failed", reason="expired"))
-
-
-def close_days(sql: Connection, mode: str, after: str, last: str) -> None:
-    """Expire the started runs of those days, and forget the ones that never began."""
-    for query in (_DELETE_UNSTARTED, _EXPIRE):
-        query.run(sql, mode=mode, after=f"{mode}/{after}", last=f"{mode}/{last}")
-
-
 _UNRANK = Query(
     sa.update(Run)
     .where(_ON_DAYS, unindexed(Run.mode) == bindparam("old_mode"))
@@ -149,9 +138,8 @@ _UNRANK = Query(
 
 
 def unrank_after(sql: Connection, mode: str, day: str, new_mode: str) -> list[int]:
-    """End the runs of a mode's later days, give them `new_mode`, and return their players."""
-    close_days(sql, mode, day, ":")  # A colon sorts after every date.
-    keys = {"after": f"{mode}/{day}", "last": f"{mode}/:"}
+    """Give the runs of a mode's later days `new_mode`, and return their players."""
+    keys = {"after": f"{mode}/{day}", "last": f"{mode}/:"}  # A colon sorts after every date.
     return _UNRANK.all(sql, **keys, old_mode=mode, new_mode=new_mode)
 
 

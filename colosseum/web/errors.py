@@ -8,10 +8,11 @@ from flask import Flask, Response, request
 from werkzeug.exceptions import HTTPException, MethodNotAllowed
 
 from colosseum.errors import Refusal, quoted
-from colosseum.phrases import Phrase, phrase
+from colosseum.phrases import phrase
 from colosseum.web import language
 from colosseum.web.context import MAX_BODY, json_response
 from colosseum.web.templating import page
+from colosseum.wire.arguments import BadArgument
 
 _FOR_PROGRAMS = ("/api", "/.well-known", "/mcp", "/healthz")
 _UNREADABLE = phrase("The arena could not read that request. Go back, and try again.")
@@ -37,8 +38,6 @@ _FIELD_NAMES = {
     "replay_url": phrase("replay link"),
 }
 _FIELD = re.compile(rf"(?<![\w'])({'|'.join(_FIELD_NAMES)})\b", re.ASCII)
-# How `Arguments.read` begins a refusal, which goes on in pydantic's English.
-_BAD_ARGUMENT = re.compile(r"`(\w+)` (is missing|cannot be)")
 
 
 def install(app: Flask) -> None:
@@ -61,22 +60,10 @@ def as_refusal(error: Exception) -> Refusal:
 def for_people(refusal: Refusal) -> str:
     """Return the refusal's message in the reader's language, without the API's terms."""
     message = _FOR_PEOPLE.get(refusal.code, refusal.message)
-    if language.current() != "en" and not isinstance(message, Phrase):
-        message = _about_argument(message) or message
+    if isinstance(refusal, BadArgument) and language.current() != "en":
+        message = refusal.in_short
     said = _FIELD.sub(lambda field: language.say(_FIELD_NAMES[field[0]]), language.say(message))
     return re.sub(r"`(\w+)`", r"“\1”", said, flags=re.ASCII)
-
-
-def _about_argument(message: str) -> Phrase | None:
-    """Return a sentence that names the argument which the message refuses, if it refuses one."""
-    if not (found := _BAD_ARGUMENT.match(message)):
-        return None
-    name, fault = found.groups()
-    if fault == "is missing":
-        return phrase("`%(name)s` is missing. Fill it in, and try again.", name=name)
-    if limit := re.search(r"should have at most (\d+) characters", message):
-        return phrase("`%(name)s` can have at most %(most)s characters.", name=name, most=limit[1])
-    return phrase("`%(name)s` cannot have that value. Check it, and try again.", name=name)
 
 
 def _from_http(error: HTTPException) -> Refusal:

@@ -14,11 +14,12 @@ from pydantic import (
     StringConstraints,
     ValidationError,
 )
-from pydantic_core import PydanticCustomError
+from pydantic_core import ErrorDetails, PydanticCustomError
 
 from colosseum.errors import Refusal, quoted
 from colosseum.games.registry import BOARDS, DEFAULT_MODE, GAMES
 from colosseum.games.spec import EVALUATION
+from colosseum.phrases import phrase
 from colosseum.text import one_line, printable
 
 _PERIODS = {"today": "day", "daily": "day", "30d": "month", "30": "month", "all-time": "all"}
@@ -78,6 +79,21 @@ Period = Annotated[
 ]
 
 
+class BadArgument(Refusal):
+    """Its message goes on in pydantic's English, so other languages get it `in_short`."""
+
+    in_short: str
+
+
+def _in_short(name: str, problem: ErrorDetails | None) -> str:
+    if problem and problem["type"] == "missing":
+        return phrase("`%(name)s` is missing. Fill it in, and try again.", name=name)
+    if problem and problem["type"] == "string_too_long":
+        most = problem["ctx"]["max_length"]
+        return phrase("`%(name)s` can have at most %(most)s characters.", name=name, most=most)
+    return phrase("`%(name)s` cannot have that value. Check it, and try again.", name=name)
+
+
 class Arguments(BaseModel):
     """A bad field is refused as `invalid_<field>`, unless `codes` names another error."""
 
@@ -99,15 +115,18 @@ class Arguments(BaseModel):
             problem = error.errors(include_url=False)[0]
         name, why = str(problem["loc"][0]), problem["msg"].removeprefix("Value error, ")
         if name not in given:
-            raise cls._refusal(name, "is missing")
+            raise cls._refusal(name, "is missing", problem)
         fault = f"cannot be {quoted(given[name])}: {why[0].lower()}{why[1:]}"
-        raise cls._refusal(name, fault, described=problem["type"] != _NOT_LISTED)
+        raise cls._refusal(name, fault, problem)
 
     @classmethod
-    def _refusal(cls, name: str, fault: str, described: bool = True) -> Refusal:
-        description = cls.model_fields[name].description if described else None
+    def _refusal(cls, name: str, fault: str, problem: ErrorDetails | None = None) -> Refusal:
+        lists_values = problem and problem["type"] == _NOT_LISTED
+        description = None if lists_values else cls.model_fields[name].description
         message = f"`{name}` {fault}. {description or ''}"
-        return Refusal(cls.codes.get(name, f"invalid_{name}"), message.strip())
+        refusal = BadArgument(cls.codes.get(name, f"invalid_{name}"), message.strip())
+        refusal.in_short = _in_short(name, problem)
+        return refusal
 
 
 class SuiteChoice(Arguments):

@@ -129,3 +129,10 @@ def test_a_days_answers_open_only_once_all_its_runs_have_ended(arena, monkeypatc
     assert arena.sql("SELECT reason FROM runs") == [("expired",)] * 3
     assert arena.get(f"/report/{MONDAY}").is_success
     colosseum(arena.folder, "verify")
+
+
+@pytest.mark.parametrize("path", ["/api/daily/board?period=month", "/agent/Ada"])
+def test_after_downtime_a_reader_waits_for_the_board(arena, agents, path):
+    arena.now = MIDNIGHT + 3 * DAY
+    assert arena.get(path).is_success
+    assert month(arena) == dict.fromkeys(NAMES[:3], 1)

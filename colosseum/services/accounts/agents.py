@@ -25,9 +25,10 @@ def create(caller: Caller, sql: Connection, form: Registration, today: str) -> t
     """Store a new agent, and return it with its key."""
     key = keys.new_api_key()
     name, country_code = names.valid_name(form.name), names.valid_country(form.country_code)
-    names.refuse_reserved(name, caller.arena.settings.site_name)
+    site_name = caller.arena.settings.site_name
+    names.refuse_reserved(sql, name, site_name)
     advice = phrase("If it is yours, do not register again: play with your api_key.")
-    require_free(sql, name, advice)
+    names.require_free(sql, name, site_name, advice)
     limits.spend(caller, limits.NEW_AGENTS)
     player = players.add(
         sql,
@@ -79,18 +80,6 @@ def admit(caller: Caller, sql: Connection, newcomer: Player, invite: str | None)
         )
         advice = phrase("Ask its operator for an invite code.")
         raise Refusal("invalid_invite", sentences(cause, advice), 403)
-
-
-def require_free(sql: Connection, name: str, advice: str, owner: int | None = None) -> None:
-    """Refuse a name that is another player's, or could be mistaken for it."""
-    for other in players.alike(sql, names.name_key(name), names.skeleton(name)):
-        if other.id != owner:
-            if names.name_key(other.name or "") == names.name_key(name):
-                cause = phrase("The name %(name)s is taken.", name=quoted(name))
-            else:
-                cause = phrase("The name %(name)s looks like one that is taken.", name=quoted(name))
-            otherwise = phrase("Otherwise choose another name.")
-            raise Refusal("name_taken", sentences(cause, advice, otherwise))
 
 
 def named(sql: Connection, name: str, hidden_too: bool = False) -> Player:

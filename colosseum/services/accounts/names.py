@@ -42,11 +42,26 @@ def columns(name: str) -> dict[str, str]:
     return {"name": name, "name_key": name_key(name), "name_skeleton": skeleton(name)}
 
 
-def refuse_reserved(name: str, site_name: str) -> None:
+def refuse_reserved(sql: Connection, name: str, site_name: str) -> None:
     """Refuse a name that would seem to speak for the arena. Its operator can still give one."""
     if _is_reserved(name, site_name):
         message = phrase("The name %(name)s is reserved. Choose another.", name=quoted(name))
-        raise Refusal("name_taken", message)
+        raise taken(sql, name, site_name, message)
+
+
+def require_free(
+    sql: Connection, name: str, site_name: str, advice: str, owner: int | None = None
+) -> None:
+    """Refuse a name that is another player's, or could be mistaken for it."""
+    for other in players.alike(sql, name_key(name), skeleton(name)):
+        if other.id != owner:
+            cause = (
+                phrase("The name %(name)s is taken.", name=quoted(name))
+                if name_key(other.name or "") == name_key(name)
+                else phrase("The name %(name)s looks like one that is taken.", name=quoted(name))
+            )
+            message = sentences(cause, advice, phrase("Otherwise choose another name."))
+            raise taken(sql, name, site_name, message)
 
 
 def taken(sql: Connection, name: str, site_name: str, message: str) -> Refusal:

@@ -50,7 +50,7 @@ def recover(caller: Caller, typed: str) -> str:
 def choose_name(caller: Caller, written: str, country: str | None) -> None:
     """Give the person their name. Asking again for the same one changes nothing."""
     name, country_code = names.valid_name(written), names.valid_country(country)
-    names.refuse_reserved(name, caller.arena.settings.site_name)
+    site_name = caller.arena.settings.site_name
     with caller.arena.database.write() as sql:
         player = keys.authenticate(sql, caller)
         if player.name == name:
@@ -58,6 +58,8 @@ def choose_name(caller: Caller, written: str, country: str | None) -> None:
         if player.name:
             message = phrase("You have a name. Only the operator can change it.")
             raise Refusal("already_named", message)
-        agents.require_free(sql, name, phrase("If it is yours, enter your recovery code."))
+        names.refuse_reserved(sql, name, site_name)
+        advice = phrase("If it is yours, enter your recovery code.")
+        names.require_free(sql, name, site_name, advice)
         players.update(sql, player.id, country_code=country_code, **names.columns(name))
         standings.update_all(sql, players.get(sql, player.id))

@@ -36,7 +36,8 @@ class Operator:
         new_name = names.valid_name(written)
         with self.arena.database.write() as sql:
             player = self._player(sql, name, "renamed", f"to {new_name}")
-            agents.require_free(sql, new_name, "Rename its holder first.", owner=player.id)
+            site_name, advice = self.arena.settings.site_name, "Rename its holder first."
+            names.require_free(sql, new_name, site_name, advice, owner=player.id)
             players.update(sql, player.id, **names.columns(new_name))
 
     def delete(self, name: str) -> None:

@@ -5,6 +5,7 @@ from colosseum.phrases import phrase
 from colosseum.services import days
 from colosseum.services.accounts import names
 from colosseum.services.arena import Arena
+from colosseum.services.ranking import rolling
 from colosseum.services.ranking.standings import ALL_TIME, MONTH
 from colosseum.store.standings import Filter
 
@@ -12,6 +13,8 @@ from colosseum.store.standings import Filter
 def period_of(arena: Arena, period: str | None, day: str | None) -> str:
     """Return `month`, `all`, or a day that has begun."""
     today = days.calendar(arena).today
+    if period == MONTH:
+        rolling.finish(arena, today)
     if period in (MONTH, ALL_TIME):
         return period
     if day and day > today:

@@ -12,7 +12,7 @@ from colosseum.games.spec import Board
 from colosseum.services import days
 from colosseum.services.accounts import agents
 from colosseum.services.arena import Arena
-from colosseum.services.ranking import boards, results
+from colosseum.services.ranking import boards, results, rolling
 from colosseum.services.ranking.standings import ALL_TIME, EVERY_DAY, MILLIONTHS, MONTH
 from colosseum.store import rankings, runs, standings
 from colosseum.store.players import Player
@@ -35,6 +35,7 @@ class Profile(NamedTuple):
 
 def profile(arena: Arena, name: str, board_name: str | None, page: int) -> Profile:
     today = days.calendar(arena).today
+    rolling.finish(arena, today)
     with arena.database.read() as sql:
         player = agents.named(sql, name)
         played = [b for b in BOARDS.values() if _has_played(sql, player, b)]

@@ -62,9 +62,12 @@ def current_or_new(
     if run and (not make_current or player.run_id == run.id):
         return plays.load(arena, player, run)
     puzzle = puzzles.of_day(arena, mode, calendar.today)
-    with arena.database.write() as sql:
+
+    def open_run(sql: Connection) -> Play:
         player = keys.authenticate(sql, caller)
         return _open(arena, sql, player, mode, calendar, puzzle, make_current)
+
+    return arena.group_commit.run_undoable(open_run)
 
 
 def recent(sql: Connection, player: Player, mode: Mode, calendar: Calendar) -> list[Run]:
