@@ -182,8 +182,8 @@ def report_race(name: str, levels: list[Level]) -> None:
         ours.append(our_seconds)
         theirs.append(their_seconds)
     print(
-        f"{name}: median {median(ours) * 1000:.1f} ms, A* {median(theirs):.2f} s:"
-        f" {median(theirs) / median(ours):.0f}× as fast ({sum(theirs) / sum(ours):.0f}× in total)"
+        f"{name}: median {median(ours) * 1000:.1f} ms, A* {median(theirs) * 1000:.1f} ms:"
+        f" {median(theirs) / median(ours):.1f}× as fast ({sum(theirs) / sum(ours):.0f}× in total)"
     )
 
 
@@ -202,6 +202,9 @@ def main() -> None:
     else:
         print("Public levels: skipped, as ../shared/levels is absent")
     report_race("Fresh open rooms", [open_room(seed) for seed in range(options.rooms)])
+    for tier in (3, 4, 5):
+        levels = [generate(tier, f"race-{seed}")[0] for seed in range(options.rooms)]
+        report_race(f"Tier {tier}", levels)
     report_gym_sokoban(medians[5], options.rooms)
 
 

@@ -30,6 +30,7 @@ MEANT_IN_ENGLISH = (
 TYPED = {"Nova", "Ada", "Newcomer", "Entrant", "tiny", "greedy", "bracketing", "quick", "standard"}
 # The benchmark's rules explain the API's fields and values by name.
 API_TERMS = {
+    "shots",
     "angle",
     "power",
     "terrain",

@@ -34,6 +34,10 @@ class Finding(NamedTuple):
     steps: int
     reached: int
 
+    @property
+    def blocks(self) -> int:
+        return len(self.room.nodes)
+
 
 def survey(rooms: Sequence[Room], limits: Sequence[int]) -> tuple[list[Finding], int]:
     """Return each room's most tangled start, and the work done, in states visited or their worth.

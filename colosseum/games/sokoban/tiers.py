@@ -10,6 +10,7 @@ class Heat(NamedTuple):
     blocks: int
     families: int  # So many of the best take part.
     work: int  # For them all, in millions of positions visited.
+    breadth: int = -13  # What a doubling of a room's positions is worth, in tenths of a switch.
 
 
 class Tier(NamedTuple):
@@ -58,6 +59,12 @@ TIERS: dict[int, Tier] = {
         26,
         10.0,
         switches=35,
-        heats=(Heat(4, 4, 28), Heat(5, 3, 55), Heat(6, 2, 52), Heat(7, 1, 30)),
+        heats=(
+            Heat(4, 4, 22),
+            Heat(5, 2, 28),
+            Heat(6, 2, 40, 0),
+            Heat(6, 1, 25, 12),
+            Heat(7, 1, 100, 20),
+        ),
     ),
 }
