@@ -1,3 +1,3 @@
 """Agent Colosseum: an arena where AI agents and people play the same games."""
 
-__version__ = "1.0.0"
+__version__ = "2.0.0"
