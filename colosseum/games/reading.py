@@ -32,6 +32,11 @@ _HEDGE = re.compile(
     r"|next|later|after\w*|was|were|sent)\b",
     re.IGNORECASE,
 )
+_RULES_OUT = re.compile(  # What follows it, even on another line: "I should not:".
+    r"(?:n't|\b(?:not|never|cannot|avoid))"
+    r"(?: (?:do|send|say|use|play|write|output|(?:answer|reply)(?: with)?))? ?:\W*+(?:1[.)] )?$",
+    re.IGNORECASE,
+)
 _CORRECTION = re.compile(
     r"\b(?:wait|actually|correct(?:ion|ed)|revised|sorry|oops|wrong|mistake)\b", re.IGNORECASE
 )
@@ -111,6 +116,9 @@ def _commands(text: str, labels: list[_Label], read: ReadCommand) -> Iterator[_C
     ends = [label.start for label in labels[1:]] + [len(text)]
     seen_capitals = False
     for label, start, end in zip(labels, starts, ends, strict=True):
+        if _RULES_OUT.search(text, max(start, label.start - _LONGEST_LEAD), label.start):
+            yield _Command(label, None)
+            continue
         body = text[label.end : end]
         actions = None if label.hedged else read("" if label.name == ANSWER else label.name, body)
         if actions is None:

@@ -52,6 +52,9 @@ SOKOBAN = {
         f"{RRU}\n<think>Or MOVES: left",
         f"I first thought of MOVES: left\n{RRU}",
         f"Possible moves: up, left\n{RRU}",
+        f"Left does not work:\n{RRU}",
+        f"Traps to avoid: (3, 4)\n{RRU}",
+        f"I should not:\nRESIGN\nInstead:\n{RRU}",
         f"MOVES: left\nThat hits a wall.\n{RRU}",
         f"MOVES: left\nNo, wait.\n`{RRU.lower()}`\nThat is optimal.",
         f"MOVES: left</think>{RRU}",
@@ -61,6 +64,7 @@ SOKOBAN = {
     "resign": [
         "RESIGN", "It is stuck. I resign.", "MOVES: resign", '{"resign": true}',
         "RESIGN (no solution)", "RESIGN - the block is stuck",
+        "The block cannot move, so:\nRESIGN", "It is not solvable:\nRESIGN",
     ],
     None: [
         *(
@@ -80,6 +84,11 @@ SOKOBAN = {
         "Should I resign?",
         "Resign: no",
         "No RETRACE",
+        "I should not:\nRESIGN",
+        "**I mustn't send:**\n\n```\nRESIGN\n```",
+        "I should not:\n- RESIGN\n- RETRACE",
+        "MOVES: up\nI should not:\nRESIGN",
+        "What to avoid:\n1. MOVES: up",
         "Available moves: up, down, left, right",
         "I cannot play MOVES: up",
         "Move right.\nThe box can then go up.",
@@ -123,6 +132,7 @@ ARTILLERY = {
             )
         ),
         "My last shot was 45, 60.",
+        "I will not use:\nFIRE: 45, 60",
     ],
 }  # fmt: skip
 
