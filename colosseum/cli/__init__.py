@@ -10,7 +10,6 @@ import click
 from colosseum import __version__
 from colosseum.cli import (
     compare,
-    dates,
     demo,
     evaluate,
     evaluations,
@@ -36,7 +35,7 @@ _COMMANDS = [
     safekeeping.backup,
     safekeeping.restore,
     safekeeping.verify,
-    dates.reset_date,
+    moderation.reset_date,
     moderation.player,
     moderation.void,
     invites.invite,

@@ -12,7 +12,8 @@ from typing import TYPE_CHECKING
 
 import click
 
-from colosseum.cli.common import json_option, opened, say, table
+from colosseum.cli.common import opened, say, table
+from colosseum.cli.options import json_option
 from colosseum.cli.summaries import Json, cost_text, perfect_text, score_text
 
 if TYPE_CHECKING:

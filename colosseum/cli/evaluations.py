@@ -1,13 +1,13 @@
 """`colosseum evals`: evaluations that have been played."""
 
 import io
-from collections.abc import Callable
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, BinaryIO
+from typing import TYPE_CHECKING, BinaryIO
 
 import click
 
-from colosseum.cli.common import json_option, opened, operator, say, table
+from colosseum.cli.common import opened, operator, say, table
+from colosseum.cli.options import choice, html_option, json_option, output_option, price_options
 from colosseum.cli.summaries import cost_text, present, score_text
 
 if TYPE_CHECKING:
@@ -15,17 +15,6 @@ if TYPE_CHECKING:
     from colosseum.services.evaluations.results import Results
 
 name_argument = click.argument("name", metavar="ID_OR_NAME")
-html_option = click.option(
-    "--html", type=click.Path(dir_okay=False, path_type=Path), help="The report's file."
-)
-
-
-def price_options(command: Callable[..., Any]) -> Callable[..., Any]:
-    for kind in ("output", "cached", "input"):
-        price = click.FloatRange(0, 10**6)
-        option = click.option(f"--{kind}-price", type=price, help=f"For a million {kind} tokens.")
-        command = option(command)
-    return command
 
 
 def read_file(arena: "Arena", data: bytes) -> "Results":
@@ -124,8 +113,8 @@ def unpublish(name: str) -> None:
 
 @evals.command()
 @name_argument
-@click.option("--format", "file_type", type=click.Choice(["jsonl", "csv"], case_sensitive=False))
-@click.option("--output", "-o", type=click.File("wb"), default="-")
+@click.option("--format", "file_type", type=choice("jsonl", "csv"))
+@output_option
 def export(name: str, file_type: str | None, output: BinaryIO) -> None:
     """Write a row for each map. JSONL, the default, has all that `import` and `compare` need."""
     from colosseum.services.admin import address

@@ -6,9 +6,9 @@ from typing import TYPE_CHECKING, Any, BinaryIO
 import click
 
 from colosseum.cli.common import opened, operator, say, table, tracked
-from colosseum.cli.evaluate import read_tiers
+from colosseum.cli.options import choice, output_option, suite_options
 from colosseum.clock import local_time, read_time
-from colosseum.text import as_csv, slug
+from colosseum.text import as_csv
 
 if TYPE_CHECKING:
     from colosseum.services.arena import Arena
@@ -29,27 +29,20 @@ def event() -> None:
     "--ends", required=True, help="Such as '2027-03-06 14:00' in the arena's zone, or +90m."
 )
 @click.option("--starts", help="Default: now.")
-@click.option("--game", help="Default: that of the daily puzzle.")
-@click.option("--suite", help="quick (the default), another suite, or an imported pack.")
-@click.option("--tiers", callback=read_tiers, help="Such as 1,3 or 2-4.")
+@suite_options
 @click.option("--maps", type=click.IntRange(1, _MOST_MAPS), help="In each tier.")
 @click.option(
     "--entries", type=click.IntRange(1, 100), default=1, help="For each entrant. Default: 1."
 )
 @click.option("--invite-only", is_flag=True, help="Take only those with a code from `invite`.")
 def create(
-    name: str, ends: str, starts: str | None, entries: int, invite_only: bool, **maps: Any
+    name: str, ends: str, starts: str | None, entries: int, invite_only: bool, **suite: Any
 ) -> None:
     """Make an event and its maps."""
-    from colosseum.games.registry import GAMES
     from colosseum.services.admin import organiser
     from colosseum.services.evaluations.plan import Plan
 
-    plan = Plan(
-        **{k: slug(v) if isinstance(v, str) else v for k, v in maps.items() if v is not None}
-    )
-    if plan.game not in GAMES:
-        raise click.UsageError(f"--game is one of {', '.join(GAMES)}.")
+    plan = Plan(**{key: value for key, value in suite.items() if value is not None})
     with operator() as acting:
         arena = acting.arena
         starts_at = _moment(arena, starts) if starts else arena.clock()
@@ -135,8 +128,8 @@ def delete(name: str, yes: bool) -> None:
 
 @event.command()
 @name_argument
-@click.option("--format", "file_type", type=click.Choice(["csv", "jsonl"], case_sensitive=False))
-@click.option("--output", "-o", type=click.File("wb"), default="-")
+@click.option("--format", "file_type", type=choice("csv", "jsonl"))
+@output_option
 def export(name: str, file_type: str | None, output: BinaryIO) -> None:
     """Write the standings as CSV, with each entrant's label and their score on each map."""
     from colosseum.services.admin import organiser

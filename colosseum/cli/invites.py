@@ -5,7 +5,7 @@ from typing import BinaryIO
 import click
 
 from colosseum.cli.common import opened, operator, say, table
-from colosseum.cli.moderation import reason_option
+from colosseum.cli.options import reason_option
 from colosseum.text import as_csv, decode
 
 _LARGEST_LIST = 2**20

@@ -1,11 +1,11 @@
-"""Commands that act on players and runs, and the log of what they did."""
+"""Commands that act on players, runs and the date, and the log of what they did."""
 
 import click
 
 from colosseum.cli.common import opened, operator, say, table
+from colosseum.cli.options import reason_option
 
 name_argument = click.argument("name")
-reason_option = click.option("--reason", default="", help="For the audit log.")
 
 
 @click.group()
@@ -117,6 +117,18 @@ def void(run_id: int, undo: bool, reason: str) -> None:
     with operator(reason) as acting:
         acting.void(run_id, not undo)
     say(f"Run {run_id} {'counts again' if undo else 'is void'}.")
+
+
+@click.command("reset-date")
+@reason_option
+def reset_date(reason: str) -> None:
+    """Return the arena to the date of this machine's clock, after that was wrong for long.
+
+    Days whose maps or answers were given away get new maps. Runs of the old maps keep their
+    replays and leave the boards. Safe while the arena is running.
+    """
+    with operator(reason) as acting:
+        say(f"The arena is on {acting.reset_date()}.")
 
 
 @click.command()

@@ -3,15 +3,16 @@
 import json
 import os
 import re
-from collections.abc import Callable, Iterator
-from typing import Any, BinaryIO, TypeVar
+from collections.abc import Iterator
+from typing import Any, BinaryIO
 from urllib.parse import urlsplit
 
 import click
 
+from colosseum.cli.options import Number, choice, together
 from colosseum.evals.providers import DEFAULT, PROVIDERS
 
-_Command = TypeVar("_Command", bound=Callable[..., Any])
+DEFAULT_TIMEOUT = 600
 _LONGEST_PROMPT = 256 * 1024
 _EFFORTS = ("none", "minimal", "low", "medium", "high", "xhigh", "max")
 _KEY_ADVICE = "It is stored, so a key goes in a variable like OPENAI_API_KEY and not here"
@@ -102,11 +103,11 @@ def refuse_stored_keys(stored: str, key: str) -> None:
         raise click.UsageError(f"One of the options holds a key. {_KEY_ADVICE}.")
 
 
-_OPTIONS = (
+provider_options = together(
     click.option("--model", help="The model's name at the provider."),
     click.option(
         "--provider",
-        type=click.Choice(list(PROVIDERS), case_sensitive=False),
+        type=choice(*PROVIDERS),
         callback=_provider,
         help="Default: openai, which suits any server with Chat Completions.",
     ),
@@ -120,22 +121,15 @@ _OPTIONS = (
         callback=_text,
         help="Your own instructions, sent beside the rules.",
     ),
-    click.option("--reasoning-effort", type=click.Choice(_EFFORTS, case_sensitive=False)),
-    click.option("--temperature", type=click.FloatRange(0, 2)),
+    click.option("--reasoning-effort", type=choice(*_EFFORTS)),
+    click.option("--temperature", type=Number(0, 2)),
     click.option("--max-tokens", type=click.IntRange(1), help="For each reply."),
     click.option("--extra-body", callback=_extra_body, help="JSON to add to every request."),
     click.option("--retries", type=click.IntRange(0, 20), default=4, show_default=True),
     click.option(
         "--timeout",
-        type=click.FloatRange(0.1),
-        default=600,
+        type=Number(0.1),
+        default=DEFAULT_TIMEOUT,
         help="Seconds for a reply, or an agent's map.",
     ),
 )
-
-
-def provider_options(command: _Command) -> _Command:
-    """Add these options to a command."""
-    for option in reversed(_OPTIONS):
-        command = option(command)
-    return command

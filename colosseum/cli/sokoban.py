@@ -9,8 +9,8 @@ from typing import TYPE_CHECKING, BinaryIO, TextIO
 
 import click
 
-from colosseum.cli.common import json_option, opened, say, table, tracked
-from colosseum.cli.evaluate import read_tiers
+from colosseum.cli.common import opened, say, table, tracked
+from colosseum.cli.options import json_option, read_tiers
 
 if TYPE_CHECKING:
     from colosseum.games.sokoban.leveltext import LevelText

@@ -14,7 +14,7 @@ if TYPE_CHECKING:
 Json = dict[str, Any]
 
 
-def present(report: "Results", html: Path | None, as_json: bool) -> Json:
+def present(report: "Results", html: Path | None, as_json: bool, resume_flags: str = "") -> Json:
     """Write the report's file, and print and return its summary."""
     from colosseum.services.admin import address
     from colosseum.web import standalone
@@ -32,8 +32,12 @@ def present(report: "Results", html: Path | None, as_json: bool) -> Json:
     if errors := [episode.error for episode in report.episodes if episode.error]:
         say(f"No score yet: {len(errors)} could not be played. The first: {errors[0]}", err=True)
         if not summary["self_reported"]:
-            say(f"Go on with: colosseum eval --resume {number}", err=True)
+            say(resume_advice(number, resume_flags), err=True)
     return summary
+
+
+def resume_advice(evaluation_id: int, flags: str) -> str:
+    return f"Go on with: colosseum eval --resume {evaluation_id}{flags}"
 
 
 def score_text(headline: Json) -> str:

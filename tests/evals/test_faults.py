@@ -236,3 +236,14 @@ def test_a_crash_while_a_reply_is_played_neither_loses_nor_repeats_it(
     result = evaluate(None, "--resume=1")
     assert (result["score"], result["turns"]) == (100, len(endpoint.seen))
     assert [turn(each.body) for each in endpoint.seen] == list(range(result["turns"]))
+
+
+def test_the_line_printed_after_provider_errors_finishes_the_evaluation(ask, endpoint, folder):
+    keys = {"MY_KEY": "a-key-for-this-server"}
+    endpoint.answer = lambda request: error(503, "Busy")
+    stopped = ask("--api-key-env=MY_KEY", "--timeout=900", env=keys, status=3)
+    line = stopped.stderr.partition("Go on with: colosseum ")[2].strip()
+    assert line == "eval --resume 1 --api-key-env MY_KEY --timeout 900"
+    endpoint.answer = lambda request: chat(step(request))
+    colosseum(folder, *line.split(), env=keys)
+    assert keys["MY_KEY"] in endpoint.seen[-1].headers

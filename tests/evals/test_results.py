@@ -95,3 +95,13 @@ def test_a_report_is_unlisted_until_published_beside_the_baselines(arena, evalua
 def test_bad_options_name_their_cause(folder, options, cause):
     status = 2 if cause in ("one of --model", "from 1 to 8", "OPENAI_API_KEY and not here") else 1
     assert cause in colosseum(folder, "eval", *options, status=status).stderr
+
+
+@pytest.mark.parametrize("option", ["--fail-under", "--input-price", "--temperature", "--timeout"])
+def test_nan_is_no_number(folder, option):
+    assert "give a number" in colosseum(folder, "eval", "--model=m", option, "nan", status=2).stderr
+
+
+def test_a_bot_is_not_given_a_models_settings(folder):
+    refused = colosseum(folder, "eval", "--bot=optimal", "--temperature=1", status=2)
+    assert "--temperature does not go with --bot" in refused.stderr
