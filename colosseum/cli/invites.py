@@ -3,12 +3,14 @@
 from typing import BinaryIO
 
 import click
+from click.core import ParameterSource
 
 from colosseum.cli.common import opened, operator, say, table
 from colosseum.cli.options import reason_option
 from colosseum.text import as_csv, decode
 
 _LARGEST_LIST = 2**20
+_ZIP = b"PK\3\4"  # How a spreadsheet's own format begins.
 
 
 @click.group(invoke_without_command=True)
@@ -33,19 +35,27 @@ def invite(
     """Print invite codes, for an invite-only arena or event. They are shown only once."""
     from colosseum.services.admin import roster
 
-    if click.get_current_context().invoked_subcommand:
+    context = click.get_current_context()
+    if subcommand := context.invoked_subcommand:
+        if any(context.get_parameter_source(n) != ParameterSource.DEFAULT for n in context.params):
+            raise click.UsageError(f"Options go after `{subcommand}`.")
         return
+    if names and count > 1:
+        raise click.UsageError("--names makes one code for each name, so leave out --count.")
     labels: list[str | None] = [None] * count
     if names:
-        if len(data := names.read(_LARGEST_LIST + 1)) > _LARGEST_LIST or data.startswith(b"PK\3\4"):
-            raise click.ClickException(
-                "The list must be text or CSV, of up to 1 MB. Save it as CSV."
-            )
-        labels = [*roster.read_names(decode(data, encoding), column)]
+        labels = [*roster.read_names(_text(names, encoding), column)]
     with operator(reason) as acting:
         codes = roster.invite(acting, labels, uses, event)
     rows = ({"label": label, "code": code} for label, code in zip(labels, codes, strict=True))
     click.echo(as_csv(["label", "code"], rows) if names else "\n".join(codes), nl=not names)
+
+
+def _text(file: BinaryIO, encoding: str | None) -> str:
+    data = file.read(_LARGEST_LIST + 1)
+    if len(data) > _LARGEST_LIST or data.startswith(_ZIP):
+        raise click.ClickException("The list must be text or CSV, of up to 1 MB. Save it as CSV.")
+    return decode(data, encoding)
 
 
 @invite.command("list")

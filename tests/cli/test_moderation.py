@@ -116,3 +116,12 @@ def test_invite_only_and_closed_registration(make_arena, nova, do):
     nova.client = closed = make_arena(registration="closed")
     assert closed.post("/api/register", name="Late").json()["error"] == "registration_closed"
     assert nova.solve()["promo"]["standing"] == 1
+
+
+def test_invite_refuses_an_option_that_it_would_ignore(arena):
+    colosseum(arena.folder, "invite", "--names=-", stdin="Red\n")
+    misplaced = colosseum(arena.folder, "invite", "--event=cup", "revoke", "Red", status=2)
+    assert "after `revoke`" in misplaced.stderr
+    colosseum(arena.folder, "invite", "--names=-", "--count=3", stdin="Blue\n", status=2)
+    listed = colosseum(arena.folder, "invite", "list").stdout
+    assert "Red" in listed and "revoked" not in listed and "Blue" not in listed
