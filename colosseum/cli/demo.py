@@ -1,5 +1,6 @@
 """`colosseum demo`."""
 
+import shlex
 from contextlib import closing
 from pathlib import Path
 
@@ -23,4 +24,4 @@ def demo(folder: Path, days: int) -> None:
     with closing(open_arena(settings, create=True)) as arena:
         for _ in tracked(fill(arena, days), days + 1, "Playing"):
             pass
-    say(f"Done. See it with: COLOSSEUM_DATA={folder} colosseum serve")
+    say(f"Done. See it with: COLOSSEUM_DATA={shlex.quote(str(folder))} colosseum serve")
