@@ -62,12 +62,8 @@ def test_a_report_is_unlisted_until_published_beside_the_baselines(arena, evalua
     assert "good" not in arena.get("/models").text
 
     colosseum(arena.folder, "evals", "publish", "good")
-    assert re.findall(r"<bdi>(\w+)", arena.get("/models").text) == [
-        "good",
-        "optimal",
-        "greedy",
-        "random",
-    ]
+    listed = re.findall(r'"><bdi>(\w+)', arena.get("/models").text)
+    assert listed == ["good", "optimal", "greedy", "random"]
     assert arena.get("/eval/1").is_success and arena.get("/run/1").is_success
     rows = list(csv.DictReader(io.StringIO(arena.get("/eval/1/results.csv").text)))
     assert [row["steps"] for row in rows] == [row["optimal"] for row in rows]
