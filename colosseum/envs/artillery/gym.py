@@ -2,12 +2,11 @@
 
 from typing import Any, ClassVar
 
-import gymnasium
 import numpy as np
 from gymnasium import spaces
 
-from colosseum.envs.arguments import OBSERVATIONS, TEXT_CHARACTERS, one_of, render_mode_of
 from colosseum.envs.artillery import maps
+from colosseum.envs.gym import RENDER_MODES, TEXT_CHARACTERS, GameEnv
 from colosseum.errors import Refusal
 from colosseum.games.artillery import draw, words
 from colosseum.games.artillery.aims import LIMITS, parse_aim
@@ -17,44 +16,31 @@ from colosseum.games.artillery.rules import SHELLS
 from colosseum.games.protocol import Json
 
 _SHOT = ("angle", "power", "x", "elevation", "miss_distance", "flight_time", "apex_height")
-_LENGTH = SAMPLES + 7 + SHELLS * len(_SHOT)
-_SPACES: dict[str, Any] = {
-    "array": lambda: spaces.Box(-10, 5000, (_LENGTH,), np.float32),
-    "text": lambda: spaces.Text(4000, charset=TEXT_CHARACTERS),
-    "image": lambda: spaces.Box(0, 255, (*reversed(draw.SIZE), 3), np.uint8),
-}
+_LENGTH = SAMPLES + 7 + SHELLS * len(_SHOT)  # 7: the wind, two places and two counts.
 
 
-class ArtilleryEnv(gymnasium.Env[Any, Any]):
+class ArtilleryEnv(GameEnv):
     """Ten maps under one hidden physics. An action is an angle and a power; a hit gives 1 to 5."""
 
-    metadata: ClassVar[Json] = {"render_modes": ["ansi", "rgb_array"], "render_fps": 1}  # type: ignore[misc]
+    metadata: ClassVar[Json] = {"render_modes": [*RENDER_MODES], "render_fps": 1}  # type: ignore[misc]
 
     def __init__(self, observation: str = "array", render_mode: str | None = None) -> None:
-        self._form = one_of("observation", observation, OBSERVATIONS)
-        self.render_mode = render_mode_of(render_mode)
-        self._is_over = True
+        super().__init__(observation, render_mode)
         self.action_space = spaces.Box(np.float32(0), np.array([*LIMITS.values()], np.float32))
-        self.observation_space = _SPACES[self._form]()
+        self.observation_space = _space(self._form)
 
-    def reset(self, *, seed: int | None = None, options: Json | None = None) -> tuple[Any, Json]:
-        super().reset(seed=seed)
-        name = str(self.np_random.integers(2**62) if seed is None else seed)
-        self._fields = maps.of_seed(name)
-        self._state, self._is_over = ARTILLERY.start(self._fields, name), False
-        return self._observe(self._form), self._info() | {"seed": name}
+    def _start(self, seed: str, options: Json) -> Json:
+        self._fields = maps.of_seed(seed)
+        self._state = ARTILLERY.start(self._fields, seed)
+        return self._info()
 
     def step(self, action: Any) -> tuple[Any, float, bool, bool, Json]:
-        if self._is_over:
-            raise ValueError("No episode is under way. Call reset first.")
+        self._require_episode()
         before = ARTILLERY.points(self._state)
         self._state, _ = ARTILLERY.apply(self._fields, self._state, _aim(action))
         self._is_over, reward = self._state.finished, float(ARTILLERY.points(self._state) - before)
         info = self._info() | {"shot": self._state.shots[-1].report()}
         return self._observe(self._form), reward, self._is_over, False, info
-
-    def render(self) -> Any:
-        return self.render_mode and self._observe("text" if self.render_mode == "ansi" else "image")
 
     def _info(self) -> Json:
         state = self._state
@@ -78,6 +64,14 @@ class ArtilleryEnv(gymnasium.Env[Any, Any]):
         if state.map_just_ended:
             return words.fire_text(seen, state.shots[-1].report(), state.scores[-1])
         return words.state_text(seen)
+
+
+def _space(form: str) -> spaces.Space[Any]:
+    if form == "text":
+        return spaces.Text(4000, charset=TEXT_CHARACTERS)
+    if form == "array":
+        return spaces.Box(-10, 5000, (_LENGTH,), np.float32)
+    return spaces.Box(0, 255, (*reversed(draw.SIZE), 3), np.uint8)
 
 
 def _aim(action: Any) -> str:

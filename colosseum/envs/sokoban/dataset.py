@@ -6,6 +6,7 @@ import signal
 from collections import Counter, deque
 from collections.abc import Iterator, Sequence
 from concurrent.futures import Executor, Future, ProcessPoolExecutor
+from functools import partial
 from itertools import count
 
 from colosseum.envs.sokoban.maps import SolvedMap
@@ -25,7 +26,7 @@ Made = tuple[bytes, str]  # A map's shape, and its line of JSON.
 
 
 class Dataset:
-    """The same rows in the same order for the same arguments, however many processes work."""
+    """Makes the rows: the same ones in the same order, however many processes work."""
 
     def __init__(self, tiers: Sequence[int], size: int, seed: str, workers: int) -> None:
         self._seed, self._workers = seed, workers
@@ -47,8 +48,8 @@ class Dataset:
 
     def _of_tier(self, pool: Executor, tier: int) -> Iterator[str]:
         most = max(suite.size for suite in SPEC.eval_spec.suites.values())
-        seeds = [[map_seed(PUBLIC_SEED, number)] for number in range(1, most + 1)]
-        public = {made[0][0] for made in pool.map(_make, [tier] * most, seeds)}
+        seeds = [map_seed(PUBLIC_SEED, number) for number in range(1, most + 1)]
+        public = {key for key, _ in pool.map(partial(_row, tier), seeds)}
         seen: set[bytes] = set()
         in_a_row = 0
         for key, line in self._stream(pool, tier):
@@ -90,14 +91,15 @@ def shape(level: Level) -> bytes:
 
 
 def _make(tier: int, seeds: list[str]) -> list[Made]:
-    return [_row(SolvedMap(*generate(tier, seed), tier), seed) for seed in seeds]
+    return [_row(tier, seed) for seed in seeds]
 
 
-def _row(solved: SolvedMap, seed: str) -> Made:
+def _row(tier: int, seed: str) -> Made:
+    solved = SolvedMap(*generate(tier, seed), tier)
     level, solution = solved.level, solved.puzzle.solution
     board = words.state_text(solved.seen(SOKOBAN.start(solved.puzzle, seed)))
     row = {
-        "tier": solved.puzzle.tier,
+        "tier": tier,
         "seed": seed,
         "prompt": opening(words.BRIEFING, board, words.TEXT_INSTRUCTIONS),
         "answer": "MOVES: " + ", ".join(DIRECTIONS[move] for move in solution.lower()),

@@ -3,11 +3,10 @@
 import operator
 from typing import Any, ClassVar
 
-import gymnasium
 import numpy as np
 from gymnasium import spaces
 
-from colosseum.envs.arguments import OBSERVATIONS, TEXT_CHARACTERS, one_of, render_mode_of
+from colosseum.envs.gym import RENDER_MODES, TEXT_CHARACTERS, GameEnv, one_of
 from colosseum.envs.sokoban.maps import UNWINNABLE, LevelFile, Source, Tiers
 from colosseum.games.protocol import PLAYING, Json
 from colosseum.games.sokoban import draw, rules, words
@@ -18,10 +17,10 @@ from colosseum.games.sokoban.palette import HOUSE
 _ACTIONS = dict(enumerate(DIRECTIONS))
 
 
-class SokobanEnv(gymnasium.Env[Any, Any]):
+class SokobanEnv(GameEnv):
     """Actions 0 to 3 are up, down, left and right. A solve is worth optimum ÷ steps."""
 
-    metadata: ClassVar[Json] = {"render_modes": ["ansi", "rgb_array"], "render_fps": 6}  # type: ignore[misc]
+    metadata: ClassVar[Json] = {"render_modes": [*RENDER_MODES], "render_fps": 6}  # type: ignore[misc]
 
     def __init__(
         self,
@@ -31,27 +30,19 @@ class SokobanEnv(gymnasium.Env[Any, Any]):
         reward: str = "sparse",
         render_mode: str | None = None,
     ) -> None:
-        self._form = one_of("observation", observation, OBSERVATIONS)
+        super().__init__(observation, render_mode)
         self._is_dense = one_of("reward", reward, ("sparse", "dense")) == "dense"
-        self.render_mode = render_mode_of(render_mode)
         self._source = Source(tier, levels)
-        self._is_over = True
         self.action_space = spaces.Discrete(len(_ACTIONS))
         self.observation_space = _space(self._form, self._source.size)
 
-    def reset(self, *, seed: int | None = None, options: Json | None = None) -> tuple[Any, Json]:
-        """Start on the map of that seed. `options={"level": n}` picks a file's level."""
-        super().reset(seed=seed)
-        name = str(self.np_random.integers(2**62) if seed is None else seed)
-        self._map = self._source.pick(name, (options or {}).get("level"))
-        self._state, self._is_over = SOKOBAN.start(self._map.puzzle, name), False
-        self._distance = self._map.optimal
-        info = self._map.answers(self._state) | {"reason": None, "seed": name}
-        return self._observe(self._form), info
+    def _start(self, seed: str, options: Json) -> Json:
+        self._map = self._source.pick(seed, options.get("level"))
+        self._state, self._distance = SOKOBAN.start(self._map.puzzle, seed), self._map.optimal
+        return self._map.answers(self._state)
 
     def step(self, action: Any) -> tuple[Any, float, bool, bool, Json]:
-        if self._is_over:
-            raise ValueError("No episode is under way. Call reset first.")
+        self._require_episode()
         self._state = state = SOKOBAN.apply(self._map.puzzle, self._state, _direction(action))[0]
         info = self._map.answers(state)
         reward = rules.efficiency(state) / 100
@@ -60,9 +51,6 @@ class SokobanEnv(gymnasium.Env[Any, Any]):
         info["reason"] = reason = _ending(state, self._map.optimal)
         self._is_over, truncated = reason is not None, reason in ("budget", "blocked")
         return self._observe(self._form), reward, self._is_over and not truncated, truncated, info
-
-    def render(self) -> Any:
-        return self.render_mode and self._observe("text" if self.render_mode == "ansi" else "image")
 
     def _progress(self, distance: int) -> float:
         """Return the share of the optimum that a step gained. A fatal one loses all that was."""

@@ -92,7 +92,7 @@ class Source:
             raise ValueError("Give tier or levels, not both.")
         self._levels = {} if levels is None else _read(Path(levels))
         self._numbers = list(self._levels)
-        self._tiers = read_tiers(DEFAULT_TIER if tier is None else tier)
+        self._tiers = _read_tiers(DEFAULT_TIER if tier is None else tier)
         self.size = max((level.size for level in self._levels.values()), default=SIZE)
 
     def __deepcopy__(self, memo: object) -> "Source":
@@ -108,7 +108,7 @@ class Source:
         return of_seed(Dice("tier", seed).choice(tiers) if tiers[1:] else tiers[0], seed)
 
 
-def read_tiers(given: Tiers) -> list[int]:
+def _read_tiers(given: Tiers) -> list[int]:
     """Return the tiers that are meant, or raise ValueError."""
     several = isinstance(given, Iterable) and not isinstance(given, str)
     written = [str(each).strip() for each in (given if several else [given])]  # type: ignore[union-attr]

@@ -1,5 +1,6 @@
 """Sokoban for a language model: an episode of many turns, and a reward for a single reply."""
 
+from collections import Counter
 from collections.abc import Sequence
 
 from colosseum.envs.sokoban import maps
@@ -59,13 +60,11 @@ def score_reply(reply: str, grid: Sequence[str] | str) -> float:
 
 def _puzzle_of(grid: Sequence[str] | str) -> Map:
     rows = grid.split() if isinstance(grid, str) else list(map(str, grid))
-    text = "".join(rows)
-    is_square = {len(row) for row in rows} == {len(rows)} and set(text) <= {*LEGEND, "+"}
+    count = Counter("".join(rows))
+    is_square = {len(row) for row in rows} == {len(rows)} and set(count) <= {*LEGEND, "+"}
     if not is_square or set(rows[0] + rows[-1] + "".join(r[0] + r[-1] for r in rows)) != {"#"}:
         raise ValueError(f"grid must be a walled square of the symbols {' '.join(LEGEND)} +.")
-    if text.count("P") + text.count("+") != 1 or text.count("B") != text.count("G") + text.count(
-        "+"
-    ):
+    if count["P"] + count["+"] != 1 or count["B"] != count["G"] + count["+"]:
         raise ValueError("grid needs one player, and as many blocks as nodes.")
     try:
         puzzle = maps.of_level(Level.from_grid(rows), None).puzzle
