@@ -46,6 +46,8 @@ _COMMANDS = [
 
 
 class Commands(click.Group):
+    """Reports a refusal, or a fault of the disk or database, as a message with no traceback."""
+
     def invoke(self, ctx: click.Context) -> Any:
         try:
             return super().invoke(ctx)

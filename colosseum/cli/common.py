@@ -20,6 +20,7 @@ _REPORT_SECONDS = 1.0
 
 @contextmanager
 def opened(create: bool = False) -> Iterator["Arena"]:
+    """Yield the arena that the settings name."""
     from colosseum.config import read_settings
     from colosseum.services.admin.opening import open_arena
     from colosseum.services.days import settle_zone
@@ -31,6 +32,7 @@ def opened(create: bool = False) -> Iterator["Arena"]:
 
 @contextmanager
 def operator(reason: str = "") -> Iterator["Operator"]:
+    """Yield the arena's operator, whose acts go in the audit log under this user's name."""
     from colosseum.services.admin.operator import Operator
 
     with opened() as arena:
@@ -38,7 +40,7 @@ def operator(reason: str = "") -> Iterator["Operator"]:
 
 
 def say(text: str, err: bool = False) -> None:
-    """For a line that holds someone's text, which must not steer the terminal."""
+    """Print one line, without any character that could steer the terminal."""
     # Looked up now, since a progress bar swaps the streams to keep itself below the output.
     stream = sys.stderr if err else sys.stdout
     encoding = stream.encoding or "utf-8"
@@ -49,7 +51,7 @@ def say(text: str, err: bool = False) -> None:
 def tracked(
     items: Iterable[T], total: int, doing: str, place: Callable[[T], int] | None = None
 ) -> Iterator[T]:
-    """Shows progress on standard error: a bar on a terminal, a line now and then in a log.
+    """Yield the items, with progress on standard error: a bar, or in a log a line now and then.
 
     Progress counts the items, unless `place` says how far towards `total` each one is.
     """
@@ -75,6 +77,7 @@ def tracked(
 
 
 def table(columns: Sequence[str], rows: Iterable[Sequence[object]]) -> None:
+    """Print a table whose cells stay plain text."""
     from rich import box
     from rich.console import Console
     from rich.table import Column, Table

@@ -49,14 +49,14 @@ def compare(names: Sequence[str], fail_if_worse: bool, as_json: bool) -> None:
         for (a, b), found in pairs.items():
             _print_pair(found, {"a": LETTERS[a], "b": LETTERS[b]}, in_full=len(pairs) == 1)
     if fail_if_worse:
-        _judge([found for (a, _), found in pairs.items() if a == 0])
+        _exit_if_worse([found for (a, _), found in pairs.items() if a == 0])
 
 
 @contextmanager
 def _reports(names: Sequence[str]) -> Iterator[list["Results"]]:
     """Find each evaluation. Files are read into a scratch arena, and leave nothing behind."""
-    from colosseum.cli.evaluations import read_file
     from colosseum.config import Settings
+    from colosseum.evals import importing
     from colosseum.services.admin.opening import open_arena
     from colosseum.services.evaluations import results
 
@@ -67,7 +67,7 @@ def _reports(names: Sequence[str]) -> Iterator[list["Results"]]:
         if len(files) < len(names):
             arena = stack.enter_context(opened())
         yield [
-            read_file(scratch, Path(name).read_bytes())
+            importing.load(scratch, Path(name).read_bytes())
             if name in files
             else results.find(arena, name)
             for name in names
@@ -85,28 +85,27 @@ def _print_sides(
 ) -> None:
     table(
         ["", "ID", "Player", "Score", "Perfect", "Tokens in", "Tokens out", "Cost", "Seconds"],
-        (
-            (
-                letter,
-                name if _is_file(name) else side["id"],
-                side["title"] + " (self-reported)" * side["self_reported"],
-                score_text(side),
-                perfect_text(side),
-                *(
-                    side["input_tokens"],
-                    side["output_tokens"],
-                    cost_text(side),
-                    round(side["seconds"]),
-                ),
-            )
-            for letter, name, side in zip(LETTERS, names, sides, strict=False)
-        ),
+        map(_side_row, LETTERS, names, sides),
     )
     if settings:
         rows = ((name, *(str(value)[:60] for value in values)) for name, values in settings.items())
         table(["Differing setting", *LETTERS[: len(sides)]], rows)
     if "prompt_version" in settings:
         say("Their prompt versions differ, so they were not told quite the same.")
+
+
+def _side_row(letter: str, name: str, side: Json) -> tuple[object, ...]:
+    return (
+        letter,
+        name if _is_file(name) else side["id"],
+        side["title"] + " (self-reported)" * side["self_reported"],
+        score_text(side),
+        perfect_text(side),
+        side["input_tokens"],
+        side["output_tokens"],
+        cost_text(side),
+        round(side["seconds"]),
+    )
 
 
 def _print_pair(found: Json, letters: dict[str, str], in_full: bool) -> None:
@@ -131,11 +130,10 @@ def _print_lead(found: Json, letters: dict[str, str]) -> None:
         say(f"Too close to call. If this gap is real, about {needed:,} maps would settle it.")
         for command in found["commands_to_settle"]:
             say(command)
+    elif any(found["missing"].values()):
+        say("Too close to call.")
     else:
-        say(
-            "Too close to call"
-            + ("." if any(found["missing"].values()) else ": there is no gap to settle.")
-        )
+        say("Too close to call: there is no gap to settle.")
     _print_share("perfect solves", found["perfect"], letters)
 
 
@@ -145,8 +143,8 @@ def _print_share(what: str, gap: Json, letters: dict[str, str]) -> None:
     say(f"In {what}, {lead}: " + (f"{ahead} has more." if ahead else "too close to call."))
 
 
-def _judge(pairs: list[Json]) -> None:
-    """Exit unless A holds up. An unfinished A does not: it could hide a loss."""
+def _exit_if_worse(pairs: list[Json]) -> None:
+    """Exit if A is surely worse, or if unfinished maps could hide that it is."""
     if any(found["verdict"] == "b" for found in pairs):
         say("A is worse.", err=True)
         sys.exit(WORSE)

@@ -1,6 +1,5 @@
 """`colosseum evals`: evaluations that have been played."""
 
-import io
 from pathlib import Path
 from typing import TYPE_CHECKING, BinaryIO
 
@@ -11,20 +10,9 @@ from colosseum.cli.options import choice, html_option, json_option, output_optio
 from colosseum.cli.summaries import cost_text, present, score_text
 
 if TYPE_CHECKING:
-    from colosseum.services.arena import Arena
     from colosseum.services.evaluations.results import Results
 
 name_argument = click.argument("name", metavar="ID_OR_NAME")
-
-
-def read_file(arena: "Arena", data: bytes) -> "Results":
-    """Import an exported evaluation, however the shell or an editor has saved it."""
-    from json import detect_encoding
-
-    from colosseum.evals import importing
-
-    text = io.TextIOWrapper(io.BytesIO(data), detect_encoding(data), errors="replace")
-    return importing.load(arena, text)
 
 
 @click.group()
@@ -134,5 +122,7 @@ def export(name: str, file_type: str | None, output: BinaryIO) -> None:
 @json_option
 def import_evaluation(file: BinaryIO, html: Path | None, as_json: bool) -> None:
     """Add an exported evaluation as self-reported. Its scores are worked out from its actions."""
+    from colosseum.evals import importing
+
     with opened() as arena:
-        present(read_file(arena, file.read()), html, as_json)
+        present(importing.load(arena, file.read()), html, as_json)

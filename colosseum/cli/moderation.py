@@ -19,16 +19,10 @@ def list_players() -> None:
     from colosseum.store import invites, players
 
     with opened() as arena, arena.database.read() as sql:
-        rows = [
-            (
-                p.name,
-                p.kind,
-                p.status,
-                p.model,
-                ", ".join(i.label for i in invites.held_by(sql, p.id) if i.label),
-            )
-            for p in players.named(sql)
-        ]
+        rows = []
+        for each in players.named(sql):
+            labels = ", ".join(held.label for held in invites.held_by(sql, each.id) if held.label)
+            rows.append((each.name, each.kind, each.status, each.model, labels))
     table(["Name", "Kind", "Status", "Model", "Invite"], rows)
 
 

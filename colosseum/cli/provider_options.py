@@ -16,8 +16,8 @@ DEFAULT_TIMEOUT = 600
 _LONGEST_PROMPT = 256 * 1024
 _EFFORTS = ("none", "minimal", "low", "medium", "high", "xhigh", "max")
 _KEY_ADVICE = "It is stored, so a key goes in a variable like OPENAI_API_KEY and not here"
-_OURS = {"model", "messages", "tools", "input", "instructions", "system", "contents"}
-_OURS |= {"systemInstruction", "system_instruction"}
+_RESERVED_FIELDS = {"model", "messages", "tools", "input", "instructions", "system", "contents"}
+_RESERVED_FIELDS |= {"systemInstruction", "system_instruction"}
 _ADDRESS = re.compile(r"https?://[\w.:\[\]-]+(/[^\s?#]*)?")
 _SECRET_NAME = re.compile(
     r"api.?key|^key$|authorization|secret|password|credential|(^|access.?|auth.?|api.?)token$",
@@ -27,6 +27,7 @@ _SECRET_VALUE = re.compile(r"\b(sk-|AIza|Bearer )[\w-]{12,}")
 
 
 def _provider(_: click.Context, __: click.Parameter, name: str | None) -> str | None:
+    """Return the provider as it is stored, where the default is None."""
     return None if name == DEFAULT else name
 
 
@@ -64,9 +65,9 @@ def _extra_body(_: click.Context, __: click.Parameter, text: str | None) -> Any:
         body = None
     if not isinstance(body, dict):
         raise click.BadParameter("""give a JSON object, such as '{"top_p": 0.9}'""")
-    if ours := sorted(body.keys() & _OURS):
+    if reserved := sorted(body.keys() & _RESERVED_FIELDS):
         advice = "Your own instructions go in --system-prompt"
-        raise click.BadParameter(f"`{ours[0]}` is the evaluation's to send. {advice}")
+        raise click.BadParameter(f"`{reserved[0]}` is the evaluation's to send. {advice}")
     if _SECRET_VALUE.search(text) or any(map(_SECRET_NAME.search, _names_of_texts(body))):
         raise click.BadParameter(f"it seems to hold a key. {_KEY_ADVICE}")
     return body
@@ -81,7 +82,7 @@ def _names_of_texts(value: object) -> Iterator[str]:
         yield from _names_of_texts(each)
 
 
-def _text(_: click.Context, __: click.Parameter, file: BinaryIO | None) -> str | None:
+def _system_prompt(_: click.Context, __: click.Parameter, file: BinaryIO | None) -> str | None:
     if file is None:
         return None
     if len(data := file.read(_LONGEST_PROMPT + 1)) > _LONGEST_PROMPT:
@@ -118,7 +119,7 @@ provider_options = together(
     click.option(
         "--system-prompt",
         type=click.File("rb"),
-        callback=_text,
+        callback=_system_prompt,
         help="Your own instructions, sent beside the rules.",
     ),
     click.option("--reasoning-effort", type=choice(*_EFFORTS)),

@@ -46,7 +46,7 @@ def serve(host: str, port: int, workers: int) -> None:
 
 
 def _require_free(host: str, port: int) -> None:
-    """gunicorn would retry for five seconds before it gave up."""
+    """Refuse an address that cannot be used. gunicorn would retry it for five seconds."""
     family = socket.AF_INET6 if ":" in host else socket.AF_INET
     try:
         socket.create_server((host, port), family=family).close()

@@ -77,11 +77,9 @@ def _print(report: "Results", summary: Json) -> None:
 
 
 def _print_score(report: "Results", summary: Json) -> None:
-    plan = report.plan
+    unit = "plays" if report.plan.epochs > 1 else "maps"
     say(f"Score {score_text(summary)} out of {report.top_score}")
-    say(
-        f"Solved {summary['solved']} of {summary['plays']} {'plays' if plan.epochs > 1 else 'maps'}"
-    )
+    say(f"Solved {summary['solved']} of {summary['plays']} {unit}")
     say(f"Perfect {perfect_text(summary)}")
     if within := summary.get("within"):
         table(
@@ -100,12 +98,10 @@ def _print_score(report: "Results", summary: Json) -> None:
 
 
 def _print_usage(summary: Json) -> None:
-    say(
-        "{turns} turns of {seconds_per_turn} s, of which {unreadable} could not be read".format(
-            **summary
-        )
-    )
-    tokens = "{input_tokens} tokens in ({cached_tokens} cached), {output_tokens} out"
-    say(f"{tokens} ({{reasoning_tokens}} reasoning)".format(**summary))
+    turns = "{turns} turns of {seconds_per_turn} s, of which {unreadable} could not be read"
+    tokens_in = "{input_tokens} tokens in ({cached_tokens} cached)"
+    tokens_out = "{output_tokens} out ({reasoning_tokens} reasoning)"
+    say(turns.format(**summary))
+    say(f"{tokens_in}, {tokens_out}".format(**summary))
     pricing = f"colosseum evals price {summary['id']} --input-price N --output-price N"
     say(f"Cost {cost_text(summary) or f'unknown. Give the prices with: {pricing}'}")

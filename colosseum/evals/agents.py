@@ -74,6 +74,7 @@ class Agent:
 
     @contextmanager
     def _counted(self) -> Iterator[None]:
+        """Count a program as running, so that `close` waits for it."""
         with self._changed:
             if self._stop.is_set():
                 raise Interrupted

@@ -10,6 +10,7 @@ from colosseum.services.runs.plays import Play
 
 
 def player(plan: Plan) -> PlayRun:
+    """Return the plan's bot as a player, or refuse a name that its game does not have."""
     bots = plan.spec.eval_spec.bots
     if (bot := bots.get(plan.bot or "")) is None:
         raise Refusal("unknown_bot", f"The {plan.game} bots are {', '.join(bots)}.")

@@ -1,6 +1,8 @@
 """Reading an exported evaluation. Only its actions are trusted: every score is worked out again."""
 
 import hashlib
+import io
+import json
 from collections.abc import Iterable, Sequence
 from typing import Annotated, Any
 
@@ -22,7 +24,8 @@ from colosseum.store.evaluations import Task, Usage
 from colosseum.text import one_line
 
 _Amount = Annotated[int, Field(ge=0, le=2**40)]
-_NONSENSE = (Refusal, ValueError, TypeError, LookupError, AssertionError, ArithmeticError)
+# What a game's rules can raise when given a made-up layout or action.
+_RULE_ERRORS = (Refusal, ValueError, TypeError, LookupError, AssertionError, ArithmeticError)
 
 
 class _Settings(Plan, frozen=True):
@@ -56,9 +59,10 @@ class _Row(BaseModel, allow_inf_nan=False):
     cost: float | None = Field(default=None, ge=0)
 
 
-def load(arena: Arena, lines: Iterable[str]) -> Results:
+def load(arena: Arena, data: bytes) -> Results:
     """Store the evaluation that the JSONL holds, marked as self-reported; or refuse it whole."""
-    rows = _read(lines)
+    # A shell or an editor may have saved it as UTF-16.
+    rows = _read(io.TextIOWrapper(io.BytesIO(data), json.detect_encoding(data), errors="replace"))
     settings = next(iter(rows.values())).settings
     plan = Plan(**settings.model_dump(include=set(Plan.model_fields)))
     rules = rules_of(plan.game, settings.rules_version)
@@ -116,7 +120,7 @@ def _level(arena: Arena, rules: Game[Any, Any], row: _Row) -> Task:
     try:
         proof = rules.prove(layout)
         proven = rules.is_proven(rules.load(layout, None))
-    except _NONSENSE as error:
+    except _RULE_ERRORS as error:
         raise _bad(f"{row.map} is no valid level ({error})") from None
     key = f"practice/imported/{hashlib.sha256(repr((rules.version, layout)).encode()).hexdigest()}"
     with arena.database.write() as sql:
@@ -126,6 +130,8 @@ def _level(arena: Arena, rules: Game[Any, Any], row: _Row) -> Task:
 
 
 def _replaying(rows: Sequence[_Row | None]) -> runner.PlayRun:
+    """Return a player that repeats the actions of each row."""
+
     def play_run(caller: Caller, play: Play, journal: Journal) -> str | None:
         if row := rows[journal.position]:
             journal.add(*row.transcript, usage=Usage(*(getattr(row, n) for n in Usage._fields)))
@@ -134,7 +140,7 @@ def _replaying(rows: Sequence[_Row | None]) -> runner.PlayRun:
         moves, game = row.actions.split(",") if row.actions else [], play.puzzle.game
         try:
             end = actions.act(caller, actions.ActionRequest(game.name, moves, play.run.id)).play
-        except _NONSENSE:
+        except _RULE_ERRORS:
             end = play
         if end.run.action_list != moves:
             raise _bad(f"the actions of {row.map} cannot be played on its map")

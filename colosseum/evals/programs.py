@@ -14,7 +14,7 @@ from typing import NamedTuple
 import psutil
 
 HEAD_BYTES, TAIL_BYTES = 16 * 1024, 48 * 1024  # What is kept of the output.
-_GLANCE = 0.05  # Seconds between looks at a program that prints nothing.
+_POLL_SECONDS = 0.05  # Between looks at a program that prints nothing.
 _CHUNK = 1024 * 1024  # The most that a pipe can hold.
 
 
@@ -83,13 +83,13 @@ def _follow(
     with selectors.DefaultSelector() as selector:
         selector.register(pipe, selectors.EVENT_READ)
         while process.poll() is None and time.monotonic() < deadline and not stop.is_set():
-            if not selector.select(_GLANCE):
+            if not selector.select(_POLL_SECONDS):
                 continue
             if chunk := os.read(pipe, _CHUNK):
                 output.add(chunk)
             else:
                 with suppress(subprocess.TimeoutExpired):
-                    process.wait(_GLANCE)
+                    process.wait(_POLL_SECONDS)
 
 
 def _kill_session(leader: int) -> None:

@@ -64,6 +64,7 @@ def play(arena: Arena, evaluation: Evaluation, player: PlayRun, concurrency: int
 
 
 def _play_run(caller: Caller, start: Play, journal: Journal, player: PlayRun) -> None:
+    """Let the player play, resign whatever it left open, and store the score."""
     game, where = start.puzzle.game, (journal.evaluation_id, journal.position)
     try:
         ending = None if start.finished else player(caller, start, journal)
@@ -74,7 +75,6 @@ def _play_run(caller: Caller, start: Play, journal: Journal, player: PlayRun) ->
     with caller.arena.database.write() as sql:
         end = plays.get_own(caller, game.name, start.run.id)
         if game.resignation and not end.finished:
-            end = actions.act(
-                caller, actions.ActionRequest(game.name, [game.resignation], end.run.id)
-            ).play
+            resignation = actions.ActionRequest(game.name, [game.resignation], end.run.id)
+            end = actions.act(caller, resignation).play
         episodes.score(sql, *where, end, ending)

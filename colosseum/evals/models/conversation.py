@@ -24,12 +24,14 @@ _DISCARDED = "discarded"  # The role of a reply that the provider spoilt.
 
 
 class Conversation:
+    """Asks the model for replies and plays them, until its run ends."""
+
     def __init__(self, caller: Caller, endpoint: Endpoint, run_id: int, journal: Journal) -> None:
         self._caller, self._endpoint, self._run_id = caller, endpoint, run_id
         self._plan, self._journal = endpoint.plan, journal
         self._prompt = APIS[self._plan.game].prompt
         self._tools = {tool.name: tool for tool in self._prompt.tools}
-        self._how = self._prompt.instructions[self._plan.protocol]
+        self._instructions = self._prompt.instructions[self._plan.protocol]
         self._entries = [each for each in journal.messages() if each["role"] != _DISCARDED]
         self._state: Json = {}
 
@@ -55,14 +57,11 @@ class Conversation:
 
     def _open(self, start: Answer) -> None:
         """Store the rules and the first board. A server short of room keeps the system message."""
-        rules = "\n\n".join(
-            filter(
-                None,
-                [with_instructions(self._prompt.briefing, self._how), self._plan.system_prompt],
-            )
-        )
+        rules = with_instructions(self._prompt.briefing, self._instructions)
+        if self._plan.system_prompt:
+            rules += f"\n\n{self._plan.system_prompt}"
         turns = self._prompt.max_actions(self._state) + SPARE_TURNS
-        board = with_instructions(start.text, self._how)
+        board = with_instructions(start.text, self._instructions)
         self._add(
             {"role": "system", "content": rules, "_most_turns": turns},
             history.user_entry(board, start.image),
@@ -75,7 +74,7 @@ class Conversation:
             ToolDefinition(
                 name=each["name"],
                 description=each["description"],
-                parameters_json_schema=each.get("parameters", {"type": "object"}),
+                parameters_json_schema=each["parameters"],
                 strict=False,
             )
             for each in schemas
@@ -102,7 +101,7 @@ class Conversation:
             elif "tool_calls" in reply:
                 answers, entries = self._make_calls(reply)
             else:
-                answers, entries = [], [history.user_entry(nothing_happened(self._how))]
+                answers, entries = [], [history.user_entry(nothing_happened(self._instructions))]
             entries[-1]["_turn"] = {
                 "moved": self._state[self._prompt.progress] != before,
                 "accepted": any(answer.reply.get("ok") for answer in answers),

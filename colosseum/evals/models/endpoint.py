@@ -46,7 +46,7 @@ class Endpoint:
     """One model at one address. Every run of an evaluation shares it, and what it has learnt."""
 
     def __init__(self, plan: Plan, key: providers.Key, retries: int, timeout: float) -> None:
-        self.plan, self.key, self._retries, self._timeout = plan, key, retries, timeout
+        self.plan, self._key, self._retries, self._timeout = plan, key, retries, timeout
         self._address, self._tls = dialects.address_of(plan), httpx2.create_ssl_context()
         self._quirks = {Quirk.STREAM} if plan.extra_body.get("stream") else set()
         self._has_answered = False
@@ -73,11 +73,11 @@ class Endpoint:
             try:
                 return await self._attempt(ask)
             except SetupFault as fault:
-                message = f"Cannot use {self._address}. {self._words(fault)}"
+                message = f"Cannot use {self._address}. {self._described(fault)}"
                 self._stopped = Refusal("provider_refused", message)
             except ProviderFault as fault:
                 if attempt == self._retries:
-                    raise Unplayed(self._words(fault)) from None
+                    raise Unplayed(self._described(fault)) from None
                 usual = min(0.5 * 2**attempt, 8) * random.uniform(0.75, 1)
                 await asyncio.sleep(min(fault.wait or usual, LONGEST_WAIT))
                 attempt += 1
@@ -91,7 +91,7 @@ class Endpoint:
             reply = ModelResponse([], provider_details={"finish_reason": "malformed_function_call"})
         self._has_answered = True
         most_calls = MAX_CALLS_A_TURN if ask.tools else 0
-        entry = history.reply_entry(reply, ask.turn, most_calls, self.key.redact)
+        entry = history.reply_entry(reply, ask.turn, most_calls, self._key.redact)
         usage = _usage(reply, time.perf_counter() - began)
         try:
             if not providers.host_of(self._address):  # Those refuse what does not fit.
@@ -116,14 +116,14 @@ class Endpoint:
             # The library trips over some malformed replies with Python's own errors.
             except (AgentRunError, AttributeError, LookupError, TypeError, ValueError) as error:
                 failure = Failure.of(error)
-            fault = faults.blame(failure, not ask.turn, self._has_answered, self.key.advice)
-            is_open = failure.is_refusal and isinstance(fault, ProviderFault | SetupFault)
-            if not (is_open and (asked := quirks.asked_for(failure.words) - known)):
+            fault = faults.blame(failure, not ask.turn, self._has_answered, self._key.advice)
+            may_reshape = failure.is_refusal and isinstance(fault, ProviderFault | SetupFault)
+            if not (may_reshape and (asked := quirks.asked_for(failure.words) - known)):
                 raise fault
             self._quirks |= asked
 
     async def _send(self, ask: Ask, known: frozenset[Quirk]) -> ModelResponse:
-        model = dialects.model_of(self.plan, self.key.secret, ask.http, known)
+        model = dialects.model_of(self.plan, self._key.secret, ask.http, known)
         settings = dialects.settings_of(self.plan, model, known)
         messages = history.messages_of(ask.entries, known)
         offered = ModelRequestParameters(function_tools=ask.tools)
@@ -143,8 +143,9 @@ class Endpoint:
         if self.plan.temperature is not None and b'"temperature"' not in request.content:
             raise SetupFault(f"{self.plan.model} takes no --temperature. Leave it out.")
 
-    def _words(self, fault: Exception) -> str:
-        return one_line(self.key.redact(str(fault)))[:700]
+    def _described(self, fault: Exception) -> str:
+        """Return the fault as one short line, without the key."""
+        return one_line(self._key.redact(str(fault)))[:700]
 
 
 async def _refuse_redirect(response: httpx2.Response) -> None:

@@ -36,7 +36,7 @@ _SERVER_GAVE_UP = re.compile(r"error|filter|insufficient|abort|cancel|other", re
 
 
 class ProviderFault(Exception):
-    """Tried again, and then left for a resume."""
+    """A failure that may pass. It is tried again, and then left for a resume."""
 
     def __init__(self, words: str, wait: float | None = None) -> None:
         super().__init__(words)
@@ -44,11 +44,11 @@ class ProviderFault(Exception):
 
 
 class SetupFault(Exception):
-    """Stops the evaluation. Its words say what to change."""
+    """A failure that stops the evaluation. Its message says what to change."""
 
 
 class ContextFull(Exception):
-    """The model has talked itself out of room."""
+    """The conversation has outgrown the model's context."""
 
 
 class BotchedCall(Exception):
