@@ -98,6 +98,11 @@ def test_an_option_that_would_not_be_sent_is_refused(ask, endpoint, provider, mo
     assert endpoint.seen == []
 
 
+def test_a_name_that_the_provider_cannot_have_is_refused(ask, endpoint):
+    assert "Check --model" in ask("--provider=openrouter", model="qwen3", status=1).stderr
+    assert endpoint.seen == []
+
+
 def test_only_the_chosen_sdk_is_loaded(folder, endpoint):
     script = "import sys, colosseum.cli as c; c.main(standalone_mode=False); print(*sys.modules)"
     options = ["eval", "--model=m", "--base-url", endpoint.url, "--tiers=1", "--maps=1"]

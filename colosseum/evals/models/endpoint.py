@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 import httpx2
 from pydantic_ai import direct
-from pydantic_ai.exceptions import AgentRunError
+from pydantic_ai.exceptions import AgentRunError, UserError
 from pydantic_ai.messages import ModelResponse
 from pydantic_ai.models import ModelRequestParameters
 from pydantic_ai.tools import ToolDefinition
@@ -52,7 +52,10 @@ class Endpoint:
         self._has_answered = False
         self._stopped: Refusal | None = None
         # Load the SDK, and refuse what it cannot send, before anything is stored.
-        dialects.settings_of(plan, dialects.model_of(plan, key.secret, self.connect(), ()), ())
+        try:
+            dialects.settings_of(plan, dialects.model_of(plan, key.secret, self.connect(), ()), ())
+        except UserError as error:
+            raise Refusal("provider_refused", f"Check --model. {self._described(error)}") from None
 
     def connect(self) -> httpx2.AsyncClient:
         """Return a client for one run. It follows no redirect, so that the key stays put."""
