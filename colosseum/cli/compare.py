@@ -101,8 +101,8 @@ def _side_row(letter: str, name: str, side: Json) -> tuple[object, ...]:
         side["title"] + " (self-reported)" * side["self_reported"],
         score_text(side),
         perfect_text(side),
-        side["input_tokens"],
-        side["output_tokens"],
+        side["input_tokens"] or None,  # An agent's are not known.
+        side["output_tokens"] or None,
         cost_text(side),
         round(side["seconds"]),
     )

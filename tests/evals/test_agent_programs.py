@@ -2,6 +2,7 @@
 
 import json
 import os
+import re
 import shlex
 import signal
 import subprocess
@@ -84,7 +85,8 @@ def test_a_daily_client_is_evaluated_and_compared_unchanged(play, folder, capfd)
     assert "solved in 3 steps, ratio 1.00" in output_of(folder)
     assert "/api/state" not in capfd.readouterr().err
     colosseum(folder, "eval", "--bot=random", "--maps=2")
-    assert "a-star" in colosseum(folder, "compare", "a-star", "random").stdout
+    compared = colosseum(folder, "compare", "a-star", "random").stdout
+    assert re.search(r"a-star .*\) +\d+ *\n", compared)  # Seconds, but no count of tokens.
     colosseum(folder, "verify")
 
 
