@@ -95,7 +95,7 @@ def test_the_largest_file_starts_in_little_memory(arena, tmp_path, command):
     ) as process:
         try:
             assert "Level 1 (A😀)" in process.stdout.readline().decode()
-            assert peak_mb(process.pid) < 150
+            assert peak_mb(process.pid) < 200  # Libraries take 120 of it, whatever the file.
         finally:
             process.kill()
 

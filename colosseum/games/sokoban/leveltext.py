@@ -72,13 +72,8 @@ class LevelText:
         return self.data[start:stop].decode(errors="ignore")  # A cut may split a character.
 
     def _append(self, text: str) -> None:
-        text = (
-            text.replace("\x1a", "")
-            .replace("\r\r\n", "\r\n")
-            .replace("\r\n", "\n")
-            .replace("\r", "\n")
-        )
-        self.data += text.replace("\x1a", "").encode(errors="replace")
+        text = text.replace("\x1a", "").replace("\r\r\n", "\n")
+        self.data += text.replace("\r\n", "\n").replace("\r", "\n").encode(errors="replace")
 
     def _unquote(self) -> None:
         """Take a mail's quote marks off the lines, in place."""
