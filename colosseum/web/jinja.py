@@ -10,7 +10,7 @@ from colosseum.games.registry import BOARDS, DEFAULT_MODE, GAMES
 from colosseum.games.spec import Column
 from colosseum.phrases import phrase
 from colosseum.text import printable
-from colosseum.web import charts, language, navigation, places, vocabulary
+from colosseum.web import charts, language, local_formats, navigation, vocabulary
 from colosseum.web.evaluations import suites
 from colosseum.web.registry import GAME_PAGES, pages_of_board
 from colosseum.web.templating import asset, has_player, here
@@ -47,7 +47,7 @@ def configure(environment: Environment) -> None:
         HOSTED_SUITES=suites.every(),
         navigation=navigation.build(),
         charts=charts,
-        countries=places.countries,
+        countries=local_formats.countries,
         feed_path=_feed_path,
         render_part=_render_part,
         stylesheets=[*_STYLESHEETS, *(s for p in GAME_PAGES.values() for s in p.stylesheets)],
@@ -57,11 +57,11 @@ def configure(environment: Environment) -> None:
     environment.filters.update(
         amount=charts.amount,
         cell=_cell,
-        country_name=pass_context(lambda page, code: places.country_name(code)),
+        country_name=pass_context(lambda page, code: local_formats.country_name(code)),
         duration=_duration,
         event_path=event_path,
         in_words=vocabulary.in_words,
-        long_date=pass_context(lambda page, day: language.long_date(day)),
+        long_date=pass_context(lambda page, day: local_formats.long_date(day)),
         map_name=vocabulary.map_name,
         plural=_plural,
         podium_text=_podium_text,
@@ -87,7 +87,7 @@ def _said(page: Context, value: object) -> object:
 
 @pass_context
 def _plural(page: Context, count: int, noun: str) -> object:
-    return language.say(language.plural(count, noun))
+    return language.say(vocabulary.plural(count, noun))
 
 
 def _feed_path() -> str:

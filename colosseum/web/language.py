@@ -1,14 +1,12 @@
 """Which language a page is in, and saying things in it."""
 
-from datetime import date
 from typing import Any
 from urllib.parse import quote, urlencode
 
-from babel.dates import format_date
 from flask import Flask, Response, current_app, request
 from flask_babel import Babel, get_locale, get_translations
 
-from colosseum.phrases import Phrase, counted, phrase
+from colosseum.phrases import Phrase
 from colosseum.resources import resource
 
 LANGUAGES = {"en": "English", "zh": "中文"}  # Each by its own name. The first is the default.
@@ -65,32 +63,3 @@ def current() -> str:
 def say(value: Any) -> Any:
     """Return a phrase in the reader's language, and anything else, such as a user's text, as is."""
     return value.translated(get_translations()) if isinstance(value, Phrase) else value
-
-
-def long_date(day: str) -> str:
-    return format_date(date.fromisoformat(day), say(phrase("EEEE d MMMM y")), current())
-
-
-def plural(count: int, noun: str) -> str:
-    """Return so many of one of the things that pages count."""
-    return _COUNTERS[noun](count)
-
-
-_COUNTERS = {
-    "block": lambda count: counted("%(num)s block", "%(num)s blocks", count),
-    "day": lambda count: counted("%(num)s day", "%(num)s days", count),
-    "entrant": lambda count: counted("%(num)s entrant", "%(num)s entrants", count),
-    "failure": lambda count: counted("%(num)s failure", "%(num)s failures", count),
-    "level": lambda count: counted("%(num)s level", "%(num)s levels", count),
-    "map": lambda count: counted("%(num)s map", "%(num)s maps", count),
-    "move": lambda count: counted("%(num)s move", "%(num)s moves", count),
-    "play": lambda count: counted("%(num)s play", "%(num)s plays", count),
-    "point": lambda count: counted("%(num)s point", "%(num)s points", count),
-    "round": lambda count: counted("%(num)s round", "%(num)s rounds", count),
-    "run": lambda count: counted("%(num)s run", "%(num)s runs", count),
-    "secret map": lambda count: counted("%(num)s secret map", "%(num)s secret maps", count),
-    "shell": lambda count: counted("%(num)s shell", "%(num)s shells", count),
-    "step": lambda count: counted("%(num)s step", "%(num)s steps", count),
-    "token": lambda count: counted("%(num)s token", "%(num)s tokens", count),
-    "turn": lambda count: counted("%(num)s turn", "%(num)s turns", count),
-}

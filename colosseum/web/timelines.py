@@ -8,7 +8,7 @@ from colosseum.phrases import phrase
 from colosseum.services.play.replays import Replay
 from colosseum.services.play.watching import News
 from colosseum.services.runs.plays import Play
-from colosseum.web.language import plural
+from colosseum.web.vocabulary import plural
 
 
 class Timeline(NamedTuple):

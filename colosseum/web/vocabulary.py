@@ -1,8 +1,8 @@
-"""What pages call the things that are stored as codes or English labels."""
+"""What pages call the things that they count, and those stored as codes or English labels."""
 
 import re
 
-from colosseum.phrases import phrase
+from colosseum.phrases import counted, phrase
 
 HARNESSES = [
     ("model", phrase("Model alone")),
@@ -64,6 +64,29 @@ _ROLES = {
     "user": phrase("user"),
 }
 _SUITES = {"quick": phrase("quick"), "standard": phrase("standard"), "hard": phrase("hard")}
+_COUNTERS = {
+    "block": lambda count: counted("%(num)s block", "%(num)s blocks", count),
+    "day": lambda count: counted("%(num)s day", "%(num)s days", count),
+    "entrant": lambda count: counted("%(num)s entrant", "%(num)s entrants", count),
+    "failure": lambda count: counted("%(num)s failure", "%(num)s failures", count),
+    "level": lambda count: counted("%(num)s level", "%(num)s levels", count),
+    "map": lambda count: counted("%(num)s map", "%(num)s maps", count),
+    "move": lambda count: counted("%(num)s move", "%(num)s moves", count),
+    "play": lambda count: counted("%(num)s play", "%(num)s plays", count),
+    "point": lambda count: counted("%(num)s point", "%(num)s points", count),
+    "round": lambda count: counted("%(num)s round", "%(num)s rounds", count),
+    "run": lambda count: counted("%(num)s run", "%(num)s runs", count),
+    "secret map": lambda count: counted("%(num)s secret map", "%(num)s secret maps", count),
+    "shell": lambda count: counted("%(num)s shell", "%(num)s shells", count),
+    "step": lambda count: counted("%(num)s step", "%(num)s steps", count),
+    "token": lambda count: counted("%(num)s token", "%(num)s tokens", count),
+    "turn": lambda count: counted("%(num)s turn", "%(num)s turns", count),
+}
+
+
+def plural(count: int, noun: str) -> str:
+    """Return so many of one of the things that pages count."""
+    return _COUNTERS[noun](count)
 
 
 def in_words(code: str | None) -> str:

@@ -3,8 +3,8 @@
 from colosseum.phrases import phrase
 from colosseum.web.artillery import benchmark, event, free_play, play, views, watching
 from colosseum.web.game_pages import EventPages, GamePages, Link
-from colosseum.web.language import plural
 from colosseum.web.views import Part
+from colosseum.web.vocabulary import plural
 from colosseum.wire.artillery.replies import RULES
 
 _PLAY = Link("/arena/daily", phrase("Daily Shot"), 20)

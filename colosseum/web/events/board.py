@@ -10,7 +10,7 @@ from flask import Blueprint, Response, request
 from colosseum.services.arena import Arena, Caller
 from colosseum.services.evaluations import aftermath, events
 from colosseum.store.events import Event
-from colosseum.web import context, language, places
+from colosseum.web import context, language, local_formats
 from colosseum.web.templating import render
 from colosseum.wire.events import EventChoice
 from colosseum.wire.invitation import joining_line
@@ -47,8 +47,8 @@ class EventView(NamedTuple):
             event.name,
             status,
             event.settled,
-            places.time_in(event.starts_at, arena.settings.timezone),
-            places.time_in(event.ends_at, arena.settings.timezone),
+            local_formats.time_in(event.starts_at, arena.settings.timezone),
+            local_formats.time_in(event.ends_at, arena.settings.timezone),
             max(0, math.ceil(next_change - arena.clock())),
             event.entries,
             event.invite_only,

@@ -6,7 +6,7 @@ from flask import Blueprint, Response
 
 from colosseum.services.evaluations import events
 from colosseum.store import events as stored
-from colosseum.web import context, places
+from colosseum.web import context, local_formats
 from colosseum.web.templating import page
 
 blueprint = Blueprint("event_list", __name__)
@@ -30,8 +30,8 @@ def event_list() -> Response:
         Listed(
             event.name,
             events.status_of(arena, event),
-            places.time_in(event.starts_at, zone),
-            places.time_in(event.ends_at, zone),
+            local_formats.time_in(event.starts_at, zone),
+            local_formats.time_in(event.ends_at, zone),
             event.invite_only,
         )
         for event in reversed(every)

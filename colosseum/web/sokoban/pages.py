@@ -3,9 +3,9 @@
 from colosseum.games.sokoban.words import IMAGE_RULES, RULES
 from colosseum.phrases import phrase
 from colosseum.web.game_pages import EventPages, GamePages, Link
-from colosseum.web.language import plural
 from colosseum.web.sokoban import event, play, scenes, views, watching
 from colosseum.web.views import Part
+from colosseum.web.vocabulary import plural
 
 _PLAY = Link("/play", phrase("Sokoban"), 10)
 

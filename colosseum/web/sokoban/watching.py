@@ -6,9 +6,9 @@ from colosseum.games.sokoban.analyse import Frame, frames
 from colosseum.games.sokoban.board import DIRECTIONS, Level, Position
 from colosseum.phrases import phrase
 from colosseum.services.play.watching import News
-from colosseum.web.language import plural
 from colosseum.web.sokoban import scenes
 from colosseum.web.timelines import Clip, Timeline
+from colosseum.web.vocabulary import plural
 
 
 def clip(news: News, place: str) -> Clip:

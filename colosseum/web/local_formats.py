@@ -1,13 +1,14 @@
-"""Countries and local times, as the reader's language names them."""
+"""Countries, dates and times, as the reader's language writes them."""
 
-from datetime import datetime
+from datetime import date, datetime
 from functools import cache
 from zoneinfo import ZoneInfo
 
 from babel import Locale
-from babel.dates import format_datetime
+from babel.dates import format_date, format_datetime
 
 from colosseum.clock import local_time
+from colosseum.phrases import phrase
 from colosseum.services.accounts import names
 from colosseum.web import language
 
@@ -30,6 +31,11 @@ def _countries(tag: str) -> dict[str, str]:
     named = ((code, Locale(tag).territories[code]) for code, _ in names.countries())
     # This encoding lists the common characters by their pinyin, and the rare ones after them.
     return dict(sorted(named, key=lambda pair: pair[1].encode("gb18030")))
+
+
+def long_date(day: str) -> str:
+    pattern = language.say(phrase("EEEE d MMMM y"))
+    return format_date(date.fromisoformat(day), pattern, language.current())
 
 
 def time_in(moment: float, zone: ZoneInfo) -> str:
