@@ -1,7 +1,6 @@
 """Pictures of runs, under the same secrecy as their replays."""
 
-from flask import Blueprint, Response, request
-from flask_babel import force_locale
+from flask import Blueprint, Response
 
 from colosseum.services.accounts import limits
 from colosseum.services.arena import Caller
@@ -21,7 +20,7 @@ class ImageLink(RunLink):
 
 def say_on_card(words: str) -> str:
     """Return the words in the address's language. Cards are cached, so no header has a say."""
-    with force_locale(language.current() if request.args.get("lang") else "en"):
+    with language.of_address_only():
         return str(language.say(words))
 
 

@@ -26,7 +26,9 @@ def install(app: Flask) -> None:
     app.config["SEND_FILE_MAX_AGE_DEFAULT"] = _YEAR  # Safe, as `asset` changes the address.
     language.install(app)
     configure(app.jinja_env)
-    app.jinja_env.globals.update(asset=asset, has_player=has_player, here=here)
+    app.jinja_env.globals.update(
+        asset=asset, has_player=has_player, here=here, here_in=language.here_in
+    )
     # Flask's own globals lead to the application, and so to the arena and its secrets.
     for name in ("config", "g", "request", "session", "url_for"):
         del app.jinja_env.globals[name]
@@ -40,6 +42,7 @@ def configure(environment: Environment) -> None:
     environment.globals.update(
         LANGUAGES=language.LANGUAGES,
         language=language.current,
+        in_language=language.added_to,
         BOARD_TITLES={name: board.title for name, board in BOARDS.items()},
         DEFAULT_BOARD=DEFAULT_MODE.name,
         GAME_TITLES={name: spec.title for name, spec in GAMES.items()},
@@ -48,7 +51,6 @@ def configure(environment: Environment) -> None:
         navigation=navigation.build(),
         charts=charts,
         countries=local_formats.countries,
-        feed_path=_feed_path,
         render_part=_render_part,
         stylesheets=[*_STYLESHEETS, *(s for p in GAME_PAGES.values() for s in p.stylesheets)],
     )
@@ -88,11 +90,6 @@ def _said(page: Context, value: object) -> object:
 @pass_context
 def _plural(page: Context, count: int, noun: str) -> object:
     return language.say(vocabulary.plural(count, noun))
-
-
-def _feed_path() -> str:
-    """Return the address of the reports' feed in the reader's language."""
-    return "/reports.atom" + ("" if language.current() == "en" else f"?lang={language.current()}")
 
 
 def _duration(seconds: float) -> str:

@@ -1,10 +1,11 @@
 """Which language a page is in, and saying things in it."""
 
+from contextlib import AbstractContextManager
 from typing import Any
 from urllib.parse import quote, urlencode
 
 from flask import Flask, Response, current_app, request
-from flask_babel import Babel, get_locale, get_translations
+from flask_babel import Babel, force_locale, get_locale, get_translations
 
 from colosseum.phrases import Phrase
 from colosseum.resources import resource
@@ -34,9 +35,25 @@ def _known(tag: str) -> str | None:
     return language if language in LANGUAGES else None
 
 
+def _in_address() -> str | None:
+    return _known(request.args.get("lang", ""))
+
+
+def of_address_only() -> AbstractContextManager[None]:
+    """Speak the address's language or English, for an answer that is cached or passed on."""
+    return force_locale(_in_address() or "en")
+
+
+def added_to(address: str) -> str:
+    """Return the address of such an answer in the reader's language."""
+    if current() == "en":
+        return address
+    return f"{address}{'&' if '?' in address else '?'}lang={current()}"
+
+
 def remember(response: Response) -> Response:
     """Keep the language that the address asked for."""
-    if chosen := _known(request.args.get("lang", "")):
+    if chosen := _in_address():
         response.set_cookie(_COOKIE, chosen, _COOKIE_SECONDS, httponly=True, samesite="Lax")
     return response
 

@@ -21,7 +21,6 @@ def render(template: str, /, **values: object) -> str:
         site_name=settings.site_name,
         registration=settings.registration,
         footer={"text": settings.footer, "url": settings.footer_url},
-        here_in=language.here_in,
         base_url=caller.base_url,
         request={"path": req.path},  # In place of Flask's, which leads to the arena.
         **values,

@@ -297,7 +297,7 @@ def test_a_card_follows_its_address_and_no_header(arena, nova):
     arena.http.headers["Accept-Language"] = "zh"
     arena.get("/?lang=zh")
     assert arena.get(path).content == arena.get(path + "&lang=en").content == in_english
-    assert in_chinese != in_english
+    assert arena.get(path + "&lang=junk").content == in_english != in_chinese
 
 
 def test_a_card_shows_its_players_name(arena):

@@ -1,7 +1,6 @@
 """The reports of closed days, and their feed."""
 
 from flask import Blueprint, Response, request
-from flask_babel import force_locale
 
 from colosseum.clock import add_days, start_of, timestamp
 from colosseum.games.registry import DEFAULT_MODE
@@ -39,20 +38,15 @@ def listing() -> Response:
 @blueprint.get("/reports.atom")
 def feed() -> Response:
     """Return the feed in the language that its address names, whoever fetches or caches it."""
-    arena, asked = context.arena(), request.args.get("lang")
-    chosen = asked if asked in language.LANGUAGES else "en"
+    arena = context.arena()
 
     def closed_at(day: str) -> str:
         return timestamp(start_of(add_days(day, 1), arena.settings.timezone) + days.GRACE)
 
     entries = [(day, closed_at(day), digest) for day, digest in _digests(arena, PAGE_SIZE, 0)]
-    with force_locale(chosen):
-        text = render(
-            "reports/feed.xml",
-            entries=entries,
-            updated=closed_at(days.calendar(arena).closed),
-            query="" if chosen == "en" else f"?lang={chosen}",
-        )
+    updated = closed_at(days.calendar(arena).closed)
+    with language.of_address_only():
+        text = render("reports/feed.xml", entries=entries, updated=updated)
     return Response(text, mimetype="application/atom+xml")
 
 
