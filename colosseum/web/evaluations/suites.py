@@ -28,7 +28,7 @@ class HostedSuite(NamedTuple):
 
     @property
     def query(self) -> str:
-        """Chooses it for a board or a badge."""
+        """The query string that chooses it for a board or a badge."""
         return urlencode({"mode": EVALUATION, "game": self.game, "suite": self.name})
 
     @property

@@ -40,7 +40,7 @@ def _text(value: object) -> str:
 def _part(part: object) -> str:
     match part:
         case str(text) | {"text": str(text)}:
-            return _shown(text)
+            return printable(text)
         case {"type": kind} if kind in _PICTURES:
             return "[a picture]"
     return _json(part)
@@ -52,13 +52,9 @@ def _call(call: object) -> str:
             "name": str(name),
             "arguments": given,
         }:
-            return _shown(f"{name}({given if isinstance(given, str) else _json(given)})")
+            return printable(f"{name}({given if isinstance(given, str) else _json(given)})")
     return _json(call)
 
 
 def _json(value: object) -> str:
-    return _shown(json.dumps(value, ensure_ascii=False))
-
-
-def _shown(text: str) -> str:
-    return printable(text)
+    return printable(json.dumps(value, ensure_ascii=False))

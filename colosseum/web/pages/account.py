@@ -31,10 +31,8 @@ def account() -> Response:
 @blueprint.post("/me")
 def name_or_recover() -> Response:
     """Give the visitor a name, or switch to the player whose recovery code they entered."""
-    caller, form = (
-        context.person_caller(),
-        AccountForm.read(context.values(context.current_request())),
-    )
+    caller = context.person_caller()
+    form = AccountForm.read(context.values(context.current_request()))
     if not form.code and people.visitor(caller) is people.VISITOR:
         if not request.cookies.get(cookies.NEWCOMER):
             return cookies.give_secret_and_repeat(caller)

@@ -43,7 +43,7 @@ class PageChoice(BoardChoice):
 
     @property
     def sides(self) -> list[str]:
-        """Those of "agents" and "people" that the board ranks."""
+        """Whom the board ranks: "agents", "people" or both."""
         kinds = ("agent",) if self.mode == EVALUATION else BOARDS[self.mode].kinds
         return [who for who, kind in _KINDS.items() if kind in kinds]
 

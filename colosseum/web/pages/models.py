@@ -36,12 +36,12 @@ class SuiteView(NamedTuple):
 
 
 def _best_first(reports: Iterable[Results]) -> list[Results]:
-    def merit(report: Results) -> tuple[bool, float, float]:
+    def sort_key(report: Results) -> tuple[bool, float, float]:
         unproven = report.unproven()
         solved = unproven["solved"] / unproven["plays"] if unproven else 0
         return report.is_complete, report.headline()["score"] or 0, solved
 
-    return sorted(reports, key=merit, reverse=True)
+    return sorted(reports, key=sort_key, reverse=True)
 
 
 @blueprint.get("/models")

@@ -53,10 +53,8 @@ def feed() -> Response:
 @blueprint.get("/report/<date>")
 def report(date: str) -> Response:
     day = OneDay.read({"date": date}).date
-    found, past_day_path = (
-        reports.report(context.arena(), day),
-        pages_of_board(DEFAULT_MODE.name).past_day_path,
-    )
+    found = reports.report(context.arena(), day)
+    past_day_path = pages_of_board(DEFAULT_MODE.name).past_day_path
     games = {mode: pages_of_board(mode) for mode in found.maps}
     return page(
         "reports/day.html",

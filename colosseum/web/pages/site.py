@@ -7,13 +7,12 @@ from flask import Blueprint
 from colosseum.errors import Refusal
 from colosseum.phrases import phrase
 from colosseum.web import context, language
-from colosseum.web.events import board, entering
+from colosseum.web.events import board, entering, listing
 from colosseum.web.pages import (
     account,
     badge,
     docs,
     evaluate,
-    events,
     home,
     leaderboard,
     models,
@@ -26,7 +25,7 @@ from colosseum.web.registry import GAME_PAGES
 
 _SHARED = (
     *(home, docs, account, leaderboard, profile, badge, reports, replay, watch),
-    *(evaluate, models, events, board, entering),
+    *(evaluate, models, listing, board, entering),
 )
 
 

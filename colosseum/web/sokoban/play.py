@@ -70,10 +70,8 @@ def again() -> Response:
 
 @blueprint.get("/practice")
 def practise() -> Response:
-    caller, shown = (
-        context.person_caller(),
-        ShownRun.read(request.args.to_dict() | {"mode": PRACTICE}),
-    )
+    caller = context.person_caller()
+    shown = ShownRun.read(request.args.to_dict() | {"mode": PRACTICE})
     if shown.seed or shown.date or shown.level:
         puzzle, play = practice.puzzle_of(caller, shown.choice()), _named_run(caller, shown)
         if not (play and play.run.mode == PRACTICE and play.puzzle.id == puzzle.id):
@@ -87,10 +85,8 @@ def practise() -> Response:
 @blueprint.post("/play/act")
 def act() -> Response:
     """Make the moves. Even if they are refused, answer 200 with the run as it now stands."""
-    caller, given = (
-        context.person_caller(),
-        MoveForm.read(context.values(context.current_request())),
-    )
+    caller = context.person_caller()
+    given = MoveForm.read(context.values(context.current_request()))
     try:
         if not given.run and people.visitor(caller) is people.VISITOR:
             return cookies.join_and_repeat(caller)

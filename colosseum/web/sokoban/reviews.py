@@ -26,7 +26,7 @@ class Review(NamedTuple):
     optimal_track: list[list[scenes.Change]]  # Always as many steps in as the run is.
 
     def captions(self, of_run: Sequence[str]) -> list[str]:
-        """Return the run's captions with their verdicts, then those of the solution's rest."""
+        """Return the run's captions with its faults marked, then those of the solution's rest."""
         judged = list(of_run)
         for _, frame, _ in self.wasted:
             judged[frame] = phrase("%(step)s · ◆ wasted: it came no closer", step=of_run[frame])

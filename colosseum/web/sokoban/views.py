@@ -21,16 +21,10 @@ from colosseum.web.game_pages import DayDigest
 from colosseum.web.sokoban import reviews, scenes
 from colosseum.web.timelines import Timeline, note_spans
 from colosseum.web.views import Part, RunView
+from colosseum.web.vocabulary import in_words
 
 _WAYS = {"u": phrase("up"), "d": phrase("down"), "l": phrase("left"), "r": phrase("right")}
 _TAKING_BACK = {rules.RETRACE: phrase("Retrace"), rules.UNDO: phrase("Undo")}
-_LOSSES = {
-    "trap": phrase("trap"),
-    "dead_end": phrase("dead end"),
-    "budget": phrase("budget"),
-    "resigned": phrase("resigned"),
-    "expired": phrase("expired"),
-}
 
 
 class BoardView(NamedTuple):
@@ -120,7 +114,7 @@ def report_section(report: Report, mode: str) -> Part:
 def _losses(reasons: Json) -> str:
     if not reasons:
         return phrase("No run was lost.")
-    each = (phrase("%(runs)s %(why)s", runs=n, why=_LOSSES[why]) for why, n in reasons.items())
+    each = (phrase("%(runs)s %(why)s", runs=n, why=in_words(why)) for why, n in reasons.items())
     return phrase("Lost runs: %(losses)s. A mark is where the player stood.", losses=listed(each))
 
 

@@ -42,5 +42,5 @@ def _onward(news: News, level: Level, place: str) -> list[Frame] | None:
 
 
 def _from_the_start(news: News, level: Level) -> list[Frame]:
-    """Return the same by playing the whole run again, as taking a step back calls for."""
+    """Return the new frames by playing the whole run again, as taking a step back calls for."""
     return list(frames(level, news.replay.play.run.action_list))[news.first :]
