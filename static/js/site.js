@@ -1,8 +1,6 @@
 // What every page has: copy buttons, dialogs, the language switch, countdowns, polling and
 // word of failed requests.
 
-const DAY = 86_400_000;
-
 document.addEventListener("click", async ({ target }) => {
   const opener = target.closest("[data-open]");
   if (opener) document.getElementById(opener.dataset.open).showModal();
@@ -78,10 +76,12 @@ document.addEventListener("touchmove", (event) => {
   if (event.target.closest("#table, .aiming")) event.preventDefault();
 }, { passive: false });
 
-// A polled page shows the new day by itself. Any other may hold a run, so it is left to its reader.
+// A play screen may hold a run, so reloading is left to its reader. Its countdown goes, as only
+// the server knows how long the new day is.
 function turnDay(clock) {
-  if (clock.closest("[data-poll]")) return;
-  clock.end += Math.ceil((Date.now() + 1 - clock.end) / DAY) * DAY;
+  const sentence = clock.closest("[data-until-midnight]");
+  if (!sentence) return;
+  sentence.remove();
   announce(news.dataset.newDay);
 }
 
@@ -94,7 +94,7 @@ function countDown() {
       const end = Date.now() + clock.given * 1000;
       if (!clock.end || Math.abs(end - clock.end) > 3000) clock.end = end;
     }
-    if (clock.end <= Date.now() && "daily" in clock.dataset) turnDay(clock);
+    if (clock.end <= Date.now()) turnDay(clock);
     const left = Math.max(0, Math.round((clock.end - Date.now()) / 1000));
     const two = (number) => String(Math.floor(number) % 60).padStart(2, "0");
     clock.textContent = `${Math.floor(left / 3600)}:${two(left / 60)}:${two(left)}`;

@@ -40,13 +40,15 @@ def test_the_front_page_turns_the_day_by_itself(server, visit):
     expect(page.locator(".hero time")).to_contain_text("23:59:")
 
 
-def test_a_play_screen_says_that_the_day_has_turned(shared_server, visit):
+@pytest.mark.parametrize("path", ["/play", "/arena/daily"])
+def test_a_play_screen_says_that_the_day_has_turned(shared_server, visit, path):
     page = visit(shared_server.url + "/docs")
     page.clock.install()
-    page.goto(shared_server.url + "/play")
+    page.goto(shared_server.url + path)
+    expect(page.locator("time")).to_be_visible()
     page.clock.fast_forward("12:30:00")
     expect(page.locator("#news")).to_contain_text("A new day has begun")
-    expect(page.locator("time")).to_contain_text("23:")
+    expect(page.locator("time")).to_have_count(0)  # The new day may have 23 or 25 hours.
 
 
 def test_the_badge_and_its_form_agree_after_back(shared_server, visit):
