@@ -51,3 +51,11 @@ def test_countries_are_in_the_readers_order(arena):
     for headers, expected in ((CHINESE, "德国 法国 中国"), (ENGLISH, "China France Germany")):
         page = arena.http.get("/me", headers=headers).text
         assert re.findall(r'value="(?:CN|DE|FR)">(.*?)<', page) == expected.split()
+
+
+def test_an_evaluation_by_a_player_with_no_name_has_a_chinese_title(arena, nova):
+    taker = Taker(nova, suite="quick", label="v2")
+    taker.finish()
+    arena.sql("UPDATE players SET name = NULL WHERE name = 'Nova'")
+    for headers, title in ((CHINESE, "访客: v2"), (ENGLISH, "A visitor: v2")):
+        assert f"<h1><bdi>{title}<" in arena.http.get(f"/eval/{taker.id}", headers=headers).text

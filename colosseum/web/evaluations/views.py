@@ -14,6 +14,7 @@ from colosseum.services.evaluations.results import Results
 from colosseum.store.evaluations import Episode
 from colosseum.store.runs import Run
 from colosseum.text import one_line
+from colosseum.web import language
 from colosseum.web.evaluations.suites import HostedSuite
 from colosseum.web.registry import pages_of
 from colosseum.web.views import PlayerView
@@ -92,7 +93,7 @@ class EvaluationView(NamedTuple):
             report.top_score,
             report.evaluation.published,
             _settings(report),
-            summary | {"title": one_line(report.title), "cost": _cost(summary), "endings": endings},
+            summary | {"title": _title(report), "cost": _cost(summary), "endings": endings},
             [EpisodeView.of(report, episode) for episode in report.episodes],
             pages_of(report.plan.game).evaluation_template,
             HostedView.of(report),
@@ -135,7 +136,7 @@ class PlayedIn(NamedTuple):
     def of(cls, report: Results, episode: Episode, run: Run, with_links: bool) -> "PlayedIn":
         return cls(
             report.evaluation.id,
-            one_line(report.title),
+            _title(report),
             suite_name(report),
             _origin(report),
             EpisodeView.of(report, episode),
@@ -148,8 +149,8 @@ class PlayedIn(NamedTuple):
 
 def entries(reports: Sequence[Results], elsewhere: Iterable[Results] = ()) -> list[Entry]:
     """Return an entry for each, in order. Equal titles, here or `elsewhere`, get their ids."""
-    titles = [one_line(report.title) for report in reports]
-    uses = Counter([*titles, *(one_line(report.title) for report in elsewhere)])
+    titles = [_title(report) for report in reports]
+    uses = Counter([*titles, *(_title(report) for report in elsewhere)])
     return [
         _entry(report, place, f"{title} #{report.evaluation.id}" if uses[title] > 1 else title)
         for place, (report, title) in enumerate(zip(reports, titles, strict=True))
@@ -187,6 +188,14 @@ def suite_name(report: Results) -> str:
 def public(settings: Json) -> Json:
     """Return the settings, but for what may tell of the operator's provider."""
     return {name: value for name, value in settings.items() if name not in PRIVATE}
+
+
+def _title(report: Results) -> str:
+    """Return its title on one line. A player with no name is called so in the reader's language."""
+    if report.owner is None or report.owner.name:
+        return one_line(report.title)
+    parts = language.say(phrase("A visitor")), report.evaluation.name
+    return one_line(": ".join(filter(None, parts)))
 
 
 def _settings(report: Results) -> Json:
