@@ -12,6 +12,7 @@ from colosseum.resources import resource
 
 LANGUAGES = {"en": "English", "zh": "中文"}  # Each by its own name. The first is the default.
 _COOKIE, _COOKIE_SECONDS = "lang", 400 * 86400
+_OF_PAGE = "X-Page-Language"  # Sent by scripts, so that a page stays in one language.
 _ALWAYS_ENGLISH = "meta"  # The blueprint of what is written for machines.
 _DEEPEST = 8  # No page has more parts to its path.
 
@@ -22,10 +23,11 @@ def install(app: Flask) -> None:
 
 
 def _wanted() -> str:
-    """Return the language in the address, else the one remembered, else the browser's."""
+    """Return the first known language of the address, the asking page, the cookie or browser."""
     # Werkzeug's own match would prefer an exact "en" to the "zh-CN" that stands before it.
     accepted = (tag for tag, quality in request.accept_languages if quality)
-    tags = (request.args.get("lang", ""), request.cookies.get(_COOKIE, ""), *accepted)
+    asked = request.args.get("lang", ""), request.headers.get(_OF_PAGE, "")
+    tags = (*asked, request.cookies.get(_COOKIE, ""), *accepted)
     found = next(filter(None, map(_known, tags)), None)
     return found if found and request.blueprint != _ALWAYS_ENGLISH else "en"
 
@@ -52,8 +54,8 @@ def added_to(address: str) -> str:
 
 
 def remember(response: Response) -> Response:
-    """Keep the language that the address asked for."""
-    if chosen := _in_address():
+    """Keep the language that the address asked for, unless an open page is only polling it."""
+    if (chosen := _in_address()) and _OF_PAGE not in request.headers:
         response.set_cookie(_COOKIE, chosen, _COOKIE_SECONDS, httponly=True, samesite="Lax")
     return response
 

@@ -37,6 +37,10 @@ document.addEventListener("click", ({ target }) => {
   link.setAttribute("href", `?${query}${location.hash}`);
 });
 
+// What a page fetches is in its own language, even after another tab has switched.
+const pageHeaders = { "X-Page-Language": document.documentElement.lang };
+document.addEventListener("htmx:config:request", ({ detail }) => Object.assign(detail.ctx.request.headers, pageHeaders));
+
 // One line at the top of the viewport, wherever the page is scrolled to.
 const news = document.getElementById("news");
 function announce(text, isFailure = false) {

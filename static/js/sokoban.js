@@ -72,7 +72,7 @@ async function exchange(action, fields, method) {
   const values = new URLSearchParams({ run, puzzle, ...fields });
   const url = `${game.dataset.path}/${action}?${game.dataset.query}${method === "GET" ? `&${values}` : ""}`;
   const body = method === "GET" ? null : values;
-  const response = await fetch(url, { method, body, signal: AbortSignal.timeout(10000) });
+  const response = await fetch(url, { method, body, headers: pageHeaders, signal: AbortSignal.timeout(10000) });
   if (response.status >= 500) throw new Error(response.statusText);
   if (response.headers.get("X-Puzzle") !== puzzle) { // A new day, an event's end, or something else is amiss.
     queue = [];

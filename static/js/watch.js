@@ -45,7 +45,7 @@ async function poll(clip) {
   const address = new URL(stage.dataset.news, location);
   for (const name of clip ? ["seen", "place"] : []) address.searchParams.set(name, clip.dataset[name]);
   try {
-    const response = await fetch(address, { signal: AbortSignal.timeout(15_000) });
+    const response = await fetch(address, { headers: pageHeaders, signal: AbortSignal.timeout(15_000) });
     return [response.status, await response.text()];
   } catch {
     return [503, ""];

@@ -51,6 +51,14 @@ def test_a_play_screen_says_that_the_day_has_turned(shared_server, visit, path):
     expect(page.locator("time")).to_have_count(0)  # The new day may have 23 or 25 hours.
 
 
+def test_a_page_keeps_its_language_when_another_tab_switches(shared_server, visit):
+    page = visit(shared_server.url + "/badge.html?lang=en")
+    page.request.get(shared_server.url + "/me?lang=zh")
+    page.fill("[name=name]", "Nova")
+    expect(page.locator("#preview")).to_contain_text("Nova/badge.svg")
+    expect(page.locator("#preview")).to_contain_text("Through shields.io")
+
+
 def test_the_badge_and_its_form_agree_after_back(shared_server, visit):
     page = visit(shared_server.url + "/badge.html")
     page.fill("[name=name]", "Nova")

@@ -276,6 +276,12 @@ def test_a_chosen_language_is_remembered_and_outranks_the_browsers(arena):
     assert language_of(arena.get("/")) == "en"
 
 
+def test_an_open_pages_poll_does_not_undo_a_later_choice(arena):
+    arena.get("/?lang=zh")
+    assert language_of(arena.http.get("/?lang=en", headers={"X-Page-Language": "en"})) == "en"
+    assert language_of(arena.get("/")) == "zh"
+
+
 def test_programs_are_answered_in_english_whatever_they_send(arena, nova):
     paths = ["/llms.txt?", "/openapi.json?", "/api/nowhere?", "/api/daily/board?period=week&"]
     paths += ["/api/daily/board?date=2099-01-01&", "/api/agent/Nova/badge.svg?"]
