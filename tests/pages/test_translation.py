@@ -30,17 +30,8 @@ MEANT_IN_ENGLISH = (
 TYPED = {"Nova", "Ada", "Newcomer", "Entrant", "tiny", "greedy", "bracketing", "quick", "standard"}
 # The benchmark's rules explain the API's fields and values by name.
 API_TERMS = {
-    "shots",
-    "angle",
-    "power",
-    "terrain",
-    "result",
-    "hit",
-    "close",
-    "miss",
-    "landed",
-    "short",
-    "long",
+    *("angle", "power", "terrain", "shots", "result", "hit", "close", "miss"),
+    *("landed", "short", "long"),
 }
 # Where no page gets a refusal from, and the codes that only commands, the API or MCP can give.
 NOT_FOR_PAGES = (

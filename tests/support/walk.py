@@ -17,6 +17,8 @@ from tests.support.entering import visit_event_screens
 from tests.support.mcp import call
 from tests.support.person import Person
 
+_PAGES_WITH_CHOICES = r"/(run|agent|arena|leaderboard|practice|play|badge)\b"
+
 
 def finish_runs(arena, nova):
     """One finished run of each ranked mode, none of them optimal."""
@@ -42,8 +44,10 @@ def everything(arena, nova, ends, pages_only=False):
     for mode, end in ends.items():
         keyed = {"api_key": nova.key, "run_id": end["run_id"], "mode": mode, "map": "daily"}
         token = {"token": end["replay_url"].partition("token=")[2], "mode": mode, "date": MONDAY}
-        queries += [keyed, keyed | {"moves": "u", "expect_steps": 99}, token]
+        moving = keyed | {"moves": "u", "expect_steps": 99}
+        queries += [token] if pages_only else [keyed, moving, token]
     queries.append({"api_key": nova.key, "mode": "practice", "date": MONDAY})
+    queries += [{"map": "daily"}] * pages_only
     urls = arena.app.url_map.bind("localhost")
     for rule in arena.app.url_map.iter_rules():
         if pages_only and re.search(r"^/(api|mcp|static)|\.(png|gif|json)$", rule.rule):
@@ -52,13 +56,15 @@ def everything(arena, nova, ends, pages_only=False):
         choices = [paths.get(name, [1]) for name in names]
         if rule.endpoint.endswith("docs"):
             choices = [[file.stem for file in (ROOT / "docs").glob("*.md")]] * len(names)
+        is_fixed = rule.endpoint.endswith(("static", "docs"))
+        is_fixed |= pages_only and not re.match(_PAGES_WITH_CHOICES, rule.rule)
         for values in itertools.product(*choices):
             url = urls.build(
                 rule.endpoint,
                 dict(zip(names, values, strict=True)),
                 method=next(iter(rule.methods)),
             )
-            for query in queries[: 1 if rule.endpoint.endswith(("static", "docs")) else None]:
+            for query in queries[: 1 if is_fixed else None]:
                 response = person.http.request(
                     "GET" if "GET" in rule.methods else "POST", url, params=query
                 )
