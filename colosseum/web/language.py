@@ -1,6 +1,7 @@
 """Which language a page is in, and saying things in it."""
 
-from contextlib import AbstractContextManager
+from collections.abc import Iterator
+from contextlib import contextmanager
 from typing import Any
 from urllib.parse import quote, urlencode
 
@@ -41,9 +42,11 @@ def _in_address() -> str | None:
     return _known(request.args.get("lang", ""))
 
 
-def of_address_only() -> AbstractContextManager[None]:
+@contextmanager
+def of_address_only() -> Iterator[None]:
     """Speak the address's language or English, for an answer that is cached or passed on."""
-    return force_locale(_in_address() or "en")
+    with force_locale(_in_address() or "en"):
+        yield
 
 
 def added_to(address: str) -> str:
