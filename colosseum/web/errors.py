@@ -94,8 +94,6 @@ def _respond(error: Exception) -> Response:
             code=refusal.code,
             message=for_people(refusal),
         )
-        if request.blueprint is None:  # No page's own hook runs for an address that has no page.
-            language.remember(response)
     if wait := refusal.details.get("retry_after_ms"):
         response.headers["Retry-After"] = str(math.ceil(wait / 1000))
     if isinstance(error, MethodNotAllowed):

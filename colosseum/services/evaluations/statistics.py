@@ -25,7 +25,8 @@ def estimate(samples: Iterable[tuple[int, float]], unseen_size: float) -> Estima
 
     A sample says nothing of outcomes too rare to be in it: after twenty failures its variance is
     0, and the truth is not. So the margin also allows for an unseen outcome that differs by
-    `unseen_size`. For all-or-nothing results this is close to Wilson's interval.
+    `unseen_size`. For all-or-nothing results this is wider than Wilson's interval: a little
+    from twenty samples up, and far with five.
     """
     strata: defaultdict[int, list[float]] = defaultdict(list)
     for stratum, value in samples:
