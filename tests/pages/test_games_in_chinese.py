@@ -26,7 +26,7 @@ def test_the_share_texts_are_in_the_readers_language(arena):
 
     person.fire()
     title, result, _ = share_text(person.hit())
-    assert (title, result) == (f"Agent Colosseum 每日一炮 {MONDAY}", "⬛🎯 4/5 · 连续 1 天")
+    assert (title, result) == (f"Agent Colosseum 每日火炮 {MONDAY}", "⬛🎯 4/5 · 连续 1 天")
 
 
 def test_a_refusal_on_the_board_follows_each_reader(arena):
