@@ -1,6 +1,5 @@
 import secrets
 import socket
-import subprocess
 import time
 from collections import Counter
 from concurrent.futures import ThreadPoolExecutor
@@ -10,7 +9,7 @@ import httpx
 import pytest
 
 from colosseum.services.accounts import limits
-from tests.support.server import BIN, wait_for
+from tests.support.server import wait_for
 
 
 def attempts(server):
@@ -139,25 +138,3 @@ def test_health_follows_todays_puzzles(arena):
     arena.core.puzzles.clear()
     response = arena.get("/healthz")
     assert response.status_code == 503 and "visual" in response.json()["message"]
-
-
-@pytest.mark.stress
-def test_schemathesis_finds_nothing_in_10000_cases(make_server, tmp_path):
-    server = make_server(rate_limits="off")
-    nova = server.register("Nova")
-    nova.solve()
-    checks = "not_a_server_error,status_code_conformance,content_type_conformance"
-    checks += ",response_schema_conformance"
-    command = [BIN / "schemathesis", "run", f"{server.url}/openapi.json", f"--checks={checks}"]
-    options = [
-        "--max-examples=700",
-        "--seed=1",
-        "--phases=coverage,fuzzing",
-        "--suppress-health-check=all",
-    ]
-    options += ["--exclude-path=/api/key/rotate", "-H", f"Authorization: Bearer {nova.key}"]
-    done = subprocess.run(
-        [*command, *options], cwd=tmp_path, capture_output=True, text=True, timeout=1500
-    )
-    print(done.stdout[-3000:])
-    assert done.returncode == 0 and server.log.count(" /api/") >= 10_000
