@@ -44,9 +44,9 @@ def test_a_watcher_outlasts_a_restart_and_a_hidden_tab_and_gets_the_replay(make_
     state = agent.state()
     page, solution = visit(state["watch_url"], offline_ok=True), solution_of(server, state)
     server.close()
-    expect(page.locator("[data-offline]")).to_be_visible()
+    expect(page.locator(".notice[data-offline]")).to_be_visible()
     agent.client = make_server(port=server.port)
-    expect(page.locator("[data-offline]")).to_be_hidden()
+    expect(page.locator(".notice[data-offline]")).to_be_hidden()
 
     page.evaluate(HIDE, True)
     page.wait_for_timeout(300)
