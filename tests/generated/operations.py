@@ -1,8 +1,12 @@
 """For each operation, who calls it and the arguments whose valid values no schema can give."""
 
+from functools import cache
+
 from colosseum.games.artillery import bots
-from tests.generated.world import EVENTS, PACK, RANKED, token_in
+from colosseum.games.sokoban.board import Level
+from tests.generated.world import ENDS_EARLY, EVENTS, PACK, RANKED, token_in
 from tests.support.artillery import field_of, physics_of
+from tests.support.client import dead_end
 from tests.support.levels import ROUTE
 
 # Generated values of these are nearly always refused. All other arguments stay as generated.
@@ -39,21 +43,31 @@ def state(world):
     return world.agent(), {"mode": mode} | (practice_map(world) if mode == "practice" else {})
 
 
-def _open_sokoban(world, wanted=lambda run: True):
+def _open_sokoban(world, wanted=lambda run: True, among=None):
     """Return an open run of a mode picked first, as each registration adds a daily one."""
     playing = [run for run in world.runs.values() if run.is_open and run.game == "sokoban"]
     modes = sorted({run.state["mode"] for run in playing if wanted(run)})
     mode = world.one_of(*modes or [None])
-    return world.run(lambda run: run in playing and wanted(run) and run.state["mode"] == mode, 3)
+    found = [run for run in playing if wanted(run) and run.state["mode"] == mode]
+    return world.one_of(*found[:among]) if found else world.run()
+
+
+@cache
+def _dead_end(grid):
+    return dead_end(Level.from_grid(list(grid)))
 
 
 def move(world):
-    run = _open_sokoban(world)
+    # Playing the oldest ends runs, and playing any leaves some half done, for a retrace.
+    run = _open_sokoban(world, among=world.one_of(3, None))
     arguments = {"run_id": run.id, **world.some(expect_steps=run.steps)}
     if world.chance(0.05):
         return run.holder, arguments | {"resign": True}
+    layout = world.server.layout(run.id)
+    if run.state["mode"] == "daily" and not run.steps and world.chance(0.15):
+        return run.holder, arguments | {"moves": _dead_end(tuple(layout["grid"]))}
     # The rest of the solution wins only if the run has kept to it.
-    rest = (world.server.layout(run.id).get("solution") or ROUTE)[run.steps :].lower()
+    rest = (layout.get("solution") or ROUTE)[run.steps :].lower()
     stray = "".join(world.random.choices("udlr", k=world.one_of(1, 5, 40)))
     letters = world.one_of(rest, rest, rest[:1], rest[:3], rest[:9], stray) or stray
     words = [WAYS[letter] for letter in letters]
@@ -152,7 +166,7 @@ OPERATIONS = {
     "/api/evals": (2, start_evaluation),
     "/api/evals/{eval_id}": (1, read_evaluation),
     "/api/evals/{eval_id}/finish": (1, finish_evaluation),
-    "/api/events/{name}": (2, lambda world: (None, {"name": world.one_of(*EVENTS)})),
+    "/api/events/{name}": (6, lambda world: (None, {"name": world.one_of(ENDS_EARLY, *EVENTS)})),
     "/api/daily/board": (5, board),
     "/api/stats": (1, anyone),
 }

@@ -14,13 +14,14 @@ from tests.support.cli import colosseum
 from tests.support.client import DAY, MONDAY, NOON
 from tests.support.levels import import_pack
 
-ROUNDS_A_DAY = 15
+ROUNDS_A_DAY = 14
 DEEP_STATES = {
     *(f"sokoban {kind} solved" for kind in ("daily", "visual", "practice", "eval", "unproven")),
     *(f"artillery {mode} finished" for mode in ("artillery", "eval")),
     *(f"board of {mode}" for mode in ("daily", "visual", "artillery", "eval")),
     *("board of an open event", "board of an ended event", "evaluation with no map left"),
-    *("sokoban daily failed", "analysis of daily", "analysis of practice"),
+    *("sokoban daily failed", "sokoban daily deadlock"),
+    *("analysis of daily", "analysis of practice"),
 }
 
 
