@@ -2,8 +2,6 @@ import re
 import socket
 import time
 
-from colosseum.web.worker import LINGER_MS
-
 HEALTH = b"GET /healthz HTTP/1.1\r\nHost: localhost\r\n\r\n"
 
 
@@ -20,7 +18,7 @@ def status(replies):
 
 def test_a_connection_is_served_whether_requests_come_at_once_together_or_late(shared_server):
     with connect(shared_server) as connection, connection.makefile("rb") as replies:
-        for pause, count in [(0, 1), (0, 1), (0, 3), (10 * LINGER_MS / 1000, 1), (0, 1)]:
+        for pause, count in [(0, 1), (0, 1), (0, 3), (0.1, 1), (0, 1)]:
             time.sleep(pause)
             connection.sendall(HEALTH * count)
             assert [status(replies) for _ in range(count)] == [200] * count
