@@ -1,3 +1,4 @@
+import os
 import shutil
 import signal
 import subprocess
@@ -7,6 +8,7 @@ from hypothesis import settings
 
 from colosseum.services.admin.opening import create_if_absent
 from colosseum.store.folder import Folder
+from tests.support import templates
 from tests.support.local import LocalArena
 from tests.support.provider import FakeProvider
 from tests.support.server import Server
@@ -15,6 +17,11 @@ settings.register_profile("seeded", derandomize=True, deadline=None, database=No
 settings.load_profile("seeded")
 # A shell's background jobs ignore Ctrl-C, and the commands that tests interrupt would inherit that.
 signal.signal(signal.SIGINT, signal.default_int_handler)
+
+
+@pytest.fixture(scope="session", autouse=True)
+def compiled_templates(tmp_path_factory):
+    os.environ[templates.FOLDER] = str(tmp_path_factory.mktemp("templates"))
 
 
 @pytest.fixture(scope="session")

@@ -142,6 +142,7 @@ def test_a_lost_reply_a_dropped_line_a_reload_and_a_second_tab_lose_nothing(
     press(other, moves[7:9])
     steps(other, 9)
     press(page, moves[7])
+    expect(page.get_by_role("status")).to_contain_text("another tab")  # It drops earlier keys.
     steps(page, 9)
     press(page, moves[9:])
     expect(page.get_by_role("heading", name="Perfect")).to_be_visible()

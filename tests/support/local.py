@@ -7,6 +7,7 @@ from colosseum.services.jobs import Jobs
 from colosseum.web.context import SITE
 from colosseum.web.factory import create_app
 from tests.support.client import HOOKS, NOON, Client, let_time_pass
+from tests.support.templates import share_compiled
 
 
 class LocalArena(Client):
@@ -16,6 +17,7 @@ class LocalArena(Client):
         self.folder, self.clock = folder, now
         settings = Settings(**{"data": folder, "move_interval": 0} | settings)
         self.app = create_app(settings, clock=lambda: self.clock)
+        share_compiled(self.app)
         site = self.app.extensions[SITE]
         site.stopping.set()  # Tests call the housekeeping themselves.
         self.core = site.arena
