@@ -12,6 +12,7 @@ from colosseum.services.arena import Caller
 from colosseum.services.evaluations import events, referee
 from colosseum.services.evaluations.plan import Plan
 from colosseum.services.evaluations.referee import Progress
+from colosseum.services.evaluations.starting import start as start_evaluation
 from colosseum.wire import links
 from colosseum.wire.arguments import GameName, Keyed, Label, RunId, Short, SuiteChoice
 from colosseum.wire.game_api import GameApi
@@ -75,7 +76,7 @@ def starting(mcp_paths: dict[str, str]) -> Operation:
             report = events.enter(caller, arguments.event, arguments.invite, arguments.label)
         else:
             plan = Plan(game=arguments.game, suite=arguments.suite, label=arguments.label)
-            report = referee.start(caller, plan)
+            report = start_evaluation(caller, plan)
         key = referee.key_of(caller.arena, report.evaluation)
         return {
             "ok": True,

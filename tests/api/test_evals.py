@@ -3,7 +3,7 @@
 import pytest
 
 from colosseum.services.admin import housekeeping
-from colosseum.services.evaluations import referee
+from colosseum.services.evaluations import referee, starting
 from tests.support.artillery import daily, fire, hit
 from tests.support.cli import colosseum
 from tests.support.client import DAY, HOUR, solution
@@ -159,7 +159,7 @@ def test_ranks_too_close_to_call_are_shown_and_moderation_applies(arena):
 
 
 def test_storage_is_bounded(arena, nova, monkeypatch):
-    monkeypatch.setattr(referee, "KEPT_A_PLAYER", 2)
+    monkeypatch.setattr(starting, "KEPT_A_PLAYER", 2)
     monkeypatch.setattr(referee, "NOTE_BYTES_A_RUN", 3000)
     for _ in range(7):
         taker = Taker(nova)

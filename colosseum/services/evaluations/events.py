@@ -9,7 +9,7 @@ from colosseum.games.protocol import Json
 from colosseum.phrases import phrase, sentences
 from colosseum.services.accounts import keys
 from colosseum.services.arena import Arena, Caller
-from colosseum.services.evaluations import boards, referee, results
+from colosseum.services.evaluations import boards, referee, results, starting
 from colosseum.services.evaluations.results import INTERVAL, Results
 from colosseum.store import entries, evaluations, events, invites
 from colosseum.store.entries import Entry
@@ -79,7 +79,7 @@ def enter(caller: Caller, name: str, invite: str | None, label: str | None = Non
         for entry in earlier:
             referee.finish(arena, entry.id)
         # With figures, it is on the board from the start.
-        return referee.enter(arena, sql, player, plan, tasks, len(earlier) + 1, event, **unplayed)
+        return starting.enter(arena, sql, player, plan, tasks, len(earlier) + 1, event, **unplayed)
 
     return results.of(arena, arena.group_commit.run(start))
 

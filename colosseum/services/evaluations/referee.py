@@ -1,35 +1,27 @@
-"""Refereeing an evaluation that a player takes on a server, on fresh secret maps."""
+"""Refereeing an evaluation that a player takes on a server: its time, its scores and its end."""
 
 import math
-import secrets
-from collections.abc import Sequence
-from functools import partial
 from sqlite3 import Connection
 from typing import NamedTuple
 
 from colosseum.errors import Refusal, unless_unavailable
 from colosseum.games.protocol import PLAYING, Json
-from colosseum.games.registry import rules_of
-from colosseum.games.spec import EVALUATION, Mode
-from colosseum.phrases import phrase, sentences
+from colosseum.games.spec import EVALUATION
+from colosseum.phrases import phrase
 from colosseum.services import days
-from colosseum.services.accounts import keys, limits
+from colosseum.services.accounts import keys
 from colosseum.services.arena import Arena, Caller
 from colosseum.services.calendar import Calendar
-from colosseum.services.evaluations import episodes, results, suites
-from colosseum.services.evaluations.plan import Plan
+from colosseum.services.evaluations import episodes, results
 from colosseum.services.evaluations.results import Results
-from colosseum.services.runs import bulk, plays
+from colosseum.services.runs import plays
 from colosseum.services.runs.plays import Play
 from colosseum.store import entries, evaluations, events, players, runs
 from colosseum.store.entries import Entry
-from colosseum.store.evaluations import Episode, Evaluation, Task
-from colosseum.store.events import Event
-from colosseum.store.players import Player
+from colosseum.store.evaluations import Episode, Evaluation
 from colosseum.store.runs import Run
 
 IDLE_SECONDS = 86400  # With no move for this long, what is left is given up.
-KEPT_A_PLAYER = 10  # Besides the latest of each suite.
 NOTE_BYTES_A_RUN = 32 * 1024
 
 
@@ -46,52 +38,6 @@ class Progress(NamedTuple):
         return {"id": self.evaluation_id, "map_number": number, "maps": maps}
 
 
-def start(caller: Caller, plan: Plan) -> Results:
-    """Start an evaluation for the caller, and finish any that they have open of that suite."""
-    arena = caller.arena
-    suites.require_known(plan.spec, plan.suite)
-    plan = plan.model_copy(update={"seed": secrets.token_hex(16)})
-    tasks = suites.tasks(arena, plan)
-    with bulk.write(arena) as sql:
-        owner = keys.authenticate(sql, caller)
-        limits.spend(caller, limits.EVALUATIONS)
-        taken = entries.of_suites(sql, owner.id)
-        earlier = [e for e, _ in taken if (e.game, e.suite) == (plan.game, plan.suite)]
-        for entry in earlier:
-            finish(arena, entry.id)
-        attempt = earlier[-1].attempt + 1 if earlier else 1
-        evaluation = enter(arena, sql, owner, plan, tasks, attempt)
-        _forget_old(sql, taken)
-    report = results.of(arena, evaluation)
-    _make_ahead(arena, evaluation, report.episodes[0])
-    return report
-
-
-def enter(
-    arena: Arena,
-    sql: Connection,
-    owner: Player,
-    plan: Plan,
-    tasks: Sequence[Task],
-    attempt: int,
-    event: Event | None = None,
-    **figures: float,
-) -> Evaluation:
-    """Store a hosted evaluation and its entry."""
-    evaluation = episodes.create(arena, plan, tasks, origin="hosted", prompt_version=0)
-    key_hash = keys.digest(key_of(arena, evaluation))
-    players.update(sql, evaluation.player_id, key_hash=key_hash, status=owner.status)
-    columns: Json = {"game": plan.game, "suite": plan.suite, "attempt": attempt, "maps": len(tasks)}
-    if event:
-        columns |= {"event_id": event.id, "closes_at": event.ends_at}
-    now = days.calendar(arena).time_to_record(arena.clock())
-    expires_at = expiry(now, event.ends_at if event else None)
-    entries.add(
-        sql, id=evaluation.id, owner_id=owner.id, expires_at=expires_at, **columns, **figures
-    )
-    return evaluations.update(sql, evaluation, name=plan.label or "")
-
-
 def expires_at(report: Results) -> float:
     with report.arena.database.read() as sql:
         entry = entries.get(sql, report.evaluation.id)
@@ -100,32 +46,13 @@ def expires_at(report: Results) -> float:
 
 
 def expiry(active_at: float, closes_at: float | None) -> float:
+    """Return when an entry that was last active then is given up."""
     return min(active_at + IDLE_SECONDS, closes_at or math.inf)
 
 
 def key_of(arena: Arena, evaluation: Evaluation) -> str:
     """Return a hosted evaluation's key. It is derived, so its owner can be told it again."""
     return keys.KEY_PREFIX + arena.sign("entry key", f"{evaluation.id}/{evaluation.created_at}")
-
-
-def open_map(caller: Caller, player: Player, mode: Mode, number: int | None) -> Play:
-    """Return the evaluation's open map, or that of `number`, or the next; or refuse at the end."""
-    arena = caller.arena
-    with arena.database.read() as sql:
-        evaluation = evaluations.of_player(sql, player.id)
-        assert evaluation is not None
-        entry, current = entries.get(sql, evaluation.id), runs.get(sql, player.run_id)
-    _require_mode(episodes.plan_of(evaluation), mode)
-    is_over = entry and (entry.finished_at or _time_is_up(arena, entry, days.calendar(arena)))
-    if current and current.status == PLAYING and not (is_over or (number and not caller.only_run)):
-        return plays.load(arena, player, current)
-    if entry is None:  # A lent key, whose one map is over.
-        raise Refusal("no_attempts_left", "Your map is over, and this key opens no other.", 402)
-    if is_over and not (entry.finished_at or days.calendar(arena).watch.believed):
-        raise Refusal("event_not_open", phrase("By the arena's clock, the event has ended."), 403)
-    if is_over:
-        raise _over(caller, finish(arena, evaluation.id))
-    return _open_next(caller, evaluation, entry, number)
 
 
 def progress(sql: Connection, play: Play) -> Progress | None:
@@ -135,7 +62,7 @@ def progress(sql: Connection, play: Play) -> Progress | None:
 
 
 def require_time_left(arena: Arena, entry: Entry, calendar: Calendar) -> None:
-    if _time_is_up(arena, entry, calendar):
+    if time_is_up(arena, entry, calendar):
         raise plays.no_active_run(phrase("The time for evaluation %(id)s is up.", id=entry.id))
 
 
@@ -261,40 +188,11 @@ def status(caller: Caller, report: Results) -> Json:
     }
 
 
-def _time_is_up(arena: Arena, entry: Entry, calendar: Calendar) -> bool:
+def time_is_up(arena: Arena, entry: Entry, calendar: Calendar) -> bool:
     """Say whether moves must stop. An event's end holds even while the clock is doubted."""
     return arena.clock() >= (
         entry.expires_at if calendar.watch.believed else entry.closes_at or math.inf
     )
-
-
-def _require_mode(plan: Plan, mode: Mode) -> None:
-    if mode.game != plan.game:
-        message = f"This key is for an evaluation in {plan.spec.title}. Play that game with it."
-        raise Refusal("eval_key_only", message, 403)
-    if mode.view not in ("text", plan.view):
-        raise keys.only_its_maps()
-
-
-def _open_next(caller: Caller, evaluation: Evaluation, entry: Entry, number: int | None) -> Play:
-    arena = caller.arena
-    report = results.of(arena, evaluation)
-    left = [each for each in report.episodes if each.score is None]
-    if number and number > len(report.episodes):
-        raise Refusal("invalid_map_number", f"Its maps are 1 to {len(report.episodes)}.")
-    if not left:
-        raise _over(caller, report)
-    episode = report.episodes[number - 1] if number else left[0]
-    play = episodes.open_run(arena, evaluation, episode, make_current=True)
-    later = [each for each in left if each.position > episode.position and not each.run_id]
-    if later and not entry.event_id:  # An event's maps are made before its start.
-        _make_ahead(arena, evaluation, later[0])
-    return play
-
-
-def _make_ahead(arena: Arena, evaluation: Evaluation, episode: Episode) -> None:
-    rules = rules_of(episodes.plan_of(evaluation).game, evaluation.rules_version)
-    arena.jobs.ahead(partial(suites.puzzle_of, arena, rules, episode.task))
 
 
 def _give_up(
@@ -314,29 +212,3 @@ def _score(
     seconds = max(0.0, now - play.run.opened_at)
     evaluations.update_episode(sql, evaluation_id, position, seconds=seconds)
     episodes.score(sql, evaluation_id, position, play, ending)
-
-
-def _over(caller: Caller, report: Results) -> Refusal:
-    result = status(caller, report) | {"id": report.evaluation.id}
-    words = [phrase("The evaluation is over.")]
-    if result["score"] is not None:
-        figures = {name: f"{result[name]:.1f}" for name in ("score", "ci_low", "ci_high")}
-        words.append(
-            phrase(
-                "Score %(score)s (95%%: %(ci_low)s to %(ci_high)s) out of %(top)s.",
-                top=report.top_score,
-                **figures,
-            )
-        )
-    if result["unproven_maps"]:
-        words.append(
-            phrase("Solved %(unproven_solved)s of %(unproven_maps)s unproven levels.", **result)
-        )
-    message = sentences(*words, phrase("Report: %(url)s", url=result["report_url"]))
-    return Refusal("no_attempts_left", message, 402, evaluation=result)
-
-
-def _forget_old(sql: Connection, taken: list[tuple[Entry, Evaluation]]) -> None:
-    latest = {(entry.game, entry.suite): entry.id for entry, _ in taken}.values()
-    for _, evaluation in [pair for pair in taken if pair[0].id not in latest][:-KEPT_A_PLAYER]:
-        players.delete(sql, evaluation.player_id)

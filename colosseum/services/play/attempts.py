@@ -13,7 +13,7 @@ from colosseum.services import days
 from colosseum.services.accounts import agents, keys
 from colosseum.services.arena import Arena, Caller
 from colosseum.services.calendar import Calendar
-from colosseum.services.evaluations import referee
+from colosseum.services.evaluations import next_map, referee
 from colosseum.services.evaluations.referee import Progress
 from colosseum.services.puzzle import Puzzle
 from colosseum.services.ranking import standings
@@ -58,7 +58,7 @@ def current_or_new(
         player = keys.authenticate(sql, caller, or_evaluation=True)
         run = current(sql, player, mode, calendar)
     if player.kind == EVALUATION:
-        return referee.open_map(caller, player, mode, map_number)
+        return next_map.open_map(caller, player, mode, map_number)
     if run and (not make_current or player.run_id == run.id):
         return plays.load(arena, player, run)
     puzzle = puzzles.of_day(arena, mode, calendar.today)
