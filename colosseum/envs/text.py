@@ -6,8 +6,8 @@ from typing import Any, NamedTuple
 
 from colosseum.errors import Refusal
 from colosseum.games.conversation import (
-    MAX_IDLE_TURNS,
     SPARE_TURNS,
+    limit_reached,
     nothing_happened,
     with_instructions,
 )
@@ -45,7 +45,8 @@ class TextEpisode(ABC):
         seed = secrets.token_hex(8) if seed is None else str(seed)
         self._choose(seed)
         self.state = self.game.start(self.puzzle, seed)
-        self._idle, self._turns_left, self._is_over = 0, self._max_actions() + SPARE_TURNS, False
+        self._moved: list[bool] = []
+        self._most_turns, self._is_over = self._max_actions() + SPARE_TURNS, False
         return opening(self.briefing, self._describe(), self.instructions)
 
     def step(self, reply: str) -> Turn:
@@ -57,11 +58,9 @@ class TextEpisode(ABC):
         before, actions = self.state, self._read(reply)
         message = self._play(actions) if actions else nothing_happened(self.instructions)
         outcome = self.game.outcome(self.state, 0.0)
-        self._idle = self._idle + 1 if outcome.steps == self.game.outcome(before, 0.0).steps else 0
-        self._turns_left -= 1
-        reason = outcome.reason or (
-            self._limit(bool(actions)) if outcome.status == PLAYING else outcome.status
-        )
+        self._moved.append(outcome.steps != self.game.outcome(before, 0.0).steps)
+        limit = limit_reached(self._moved, bool(actions), self._most_turns)
+        reason = outcome.reason or (limit if outcome.status == PLAYING else outcome.status)
         self._is_over = reason is not None
         terminated = outcome.status != PLAYING and reason != "budget"
         reward = (self.game.points(self.state) - self.game.points(before)) / self.top_score
@@ -74,11 +73,6 @@ class TextEpisode(ABC):
         except Refusal as refusal:
             return f"{refusal.code}: {refusal.message}"
         return self._report(made, blocked)
-
-    def _limit(self, was_readable: bool) -> str | None:
-        if self._idle >= MAX_IDLE_TURNS:
-            return "looping" if was_readable else "no_valid_action"
-        return None if self._turns_left else "turn_limit"
 
     @property
     @abstractmethod

@@ -8,8 +8,8 @@ from colosseum.evals import prompts
 from colosseum.evals.models import faults, history
 from colosseum.evals.models.endpoint import Ask, Endpoint
 from colosseum.games.conversation import (
-    MAX_IDLE_TURNS,
     SPARE_TURNS,
+    limit_reached,
     nothing_happened,
     with_instructions,
 )
@@ -85,10 +85,8 @@ class Conversation:
         if (last := self._entries[-1])["role"] == "assistant":
             return cast(str | None, last["_ending"])
         turns = [each["_turn"] for each in self._entries if "_turn" in each]
-        recent = turns[-MAX_IDLE_TURNS:]
-        if len(recent) == MAX_IDLE_TURNS and not any(turn["moved"] for turn in recent):
-            return "looping" if recent[-1]["accepted"] else "no_valid_action"
-        return "turn_limit" if len(turns) >= self._entries[0]["_most_turns"] else None
+        moved, accepted = [turn["moved"] for turn in turns], bool(turns and turns[-1]["accepted"])
+        return limit_reached(moved, accepted, self._entries[0]["_most_turns"])
 
     def _answer(self, reply: Json) -> None:
         """Play a stored reply. The moves and their entries are committed together, or neither."""
