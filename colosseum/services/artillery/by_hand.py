@@ -11,10 +11,10 @@ from colosseum.services import days
 from colosseum.services.accounts import keys, people
 from colosseum.services.arena import Caller
 from colosseum.services.artillery import daily
-from colosseum.services.play import actions, visits
+from colosseum.services.play import actions, attempts, visits
 from colosseum.services.runs import plays, puzzles
 from colosseum.services.runs.plays import Play
-from colosseum.store import facts, runs
+from colosseum.store import runs
 
 MOVED_ON = phrase("The run had moved on, so that shell was not fired. Aim again.")
 NEW_DAY = phrase("A new day has begun, with new maps, so that shell was not fired. Aim again.")
@@ -75,14 +75,12 @@ def refuse_repeat(shots: Sequence[Shot], aim: Aim) -> None:
 
 
 def _stored(caller: Caller, preview: Play) -> Play:
-    """Return the previewed day's run, opened if need be. Yesterday's stays open beside it."""
-    arena, day = caller.arena, preview.run.day
-    assert day
+    """Return today's run, opened if need be. Yesterday's stays open beside it."""
+    arena, calendar = caller.arena, days.calendar(caller.arena)
+    if preview.run.day != calendar.today:
+        raise Refusal("stale_state", NEW_DAY, 409)
     with arena.database.write() as sql:
         player = keys.authenticate(sql, caller)
-        if day <= facts.read(sql)["closed"]:
-            raise Refusal("stale_state", NEW_DAY, 409)
-        if found := runs.of_days(sql, player.id, RANKED.name, day, day):
+        if found := runs.of_days(sql, player.id, RANKED.name, calendar.today, calendar.today):
             return plays.load(arena, player, found[0])
-        columns = {"mode": RANKED.name, "view": RANKED.view, "day": day}
-        return plays.create(arena, sql, player, preview.puzzle, attempt=1, **columns)
+        return attempts.open_next(arena, sql, player, RANKED, calendar, preview.puzzle)

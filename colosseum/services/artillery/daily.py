@@ -10,10 +10,9 @@ from colosseum.services import days
 from colosseum.services.accounts import keys
 from colosseum.services.arena import Caller
 from colosseum.services.play import actions, attempts
-from colosseum.services.play.actions import ActionResult
+from colosseum.services.play.actions import ActionRequest, ActionResult
 from colosseum.services.runs import plays
 from colosseum.services.runs.plays import Play
-from colosseum.store import runs as stored
 
 
 def state(caller: Caller, run_id: int | None, map_number: int | None = None) -> Play:
@@ -26,26 +25,18 @@ def state(caller: Caller, run_id: int | None, map_number: int | None = None) -> 
 def fire(
     caller: Caller, aim: Aim, run_id: int | None, note: str | None, expect_shots: int | None
 ) -> ActionResult:
-    run_id = run_id or _last_seen_run(caller)
-    return actions.act(
-        caller, actions.ActionRequest(ARTILLERY.name, [str(aim)], run_id, note, expect_shots)
-    )
+    """Fire in that run, or else in the last one seen: across midnight, a new one wastes a shell."""
+    asked = ActionRequest(ARTILLERY.name, [str(aim)], run_id, note, expect_shots, mode=RANKED)
+    try:
+        return actions.act(caller, asked)
+    except actions.NeverOpened:
+        return actions.act(caller, asked._replace(run_id=_first_run(caller).run.id))
 
 
-def _last_seen_run(caller: Caller) -> int:
-    """Return the newest run that the caller has seen: across midnight, a new one wastes a shell."""
-    calendar = days.calendar(caller.arena)
-    with caller.arena.database.read() as sql:
-        player = keys.authenticate(sql, caller, or_evaluation=True)
-        if player.kind == EVALUATION and player.run_id:
-            return player.run_id
-        run = attempts.current(sql, player, RANKED, calendar)
-        run = run or stored.latest(sql, player.id, RANKED.name)
-    if run:
-        return run.id
-    if (
-        player.kind != EVALUATION
-        and day_at(player.created_at, caller.arena.settings.timezone) < calendar.today
-    ):
+def _first_run(caller: Caller) -> Play:
+    """Open a run for a shell fired unseen, or refuse a player whose run may have lapsed."""
+    arena, player = caller.arena, keys.identify(caller, or_evaluation=True)
+    is_new = day_at(player.created_at, arena.settings.timezone) >= days.calendar(arena).today
+    if not (is_new or player.kind == EVALUATION):
         raise Refusal("no_active_run", "You have no open run. Read the state to open today's.")
-    return state(caller, None).run.id
+    return state(caller, None)

@@ -8,7 +8,7 @@ from typing import NamedTuple
 from colosseum.errors import Refusal, try_later
 from colosseum.games.protocol import MAX_ACTIONS_LENGTH
 from colosseum.games.registry import MODES
-from colosseum.games.spec import PRACTICE
+from colosseum.games.spec import PRACTICE, Mode
 from colosseum.phrases import phrase
 from colosseum.services import days
 from colosseum.services.accounts import keys, referrals
@@ -38,6 +38,7 @@ class ActionRequest(NamedTuple):
     expect_steps: int | None = None  # Where the run is anywhere else, nothing happens.
     expect_inputs: int | None = None
     continue_if_blocked: bool = False  # As separate key presses would.
+    mode: Mode | None = None  # Makes the default run the one of this mode that was last seen.
 
 
 class ActionResult(NamedTuple):
@@ -55,6 +56,10 @@ class Stale(Exception):
 
     def __init__(self, play: Play) -> None:
         self.play = play
+
+
+class NeverOpened(Exception):
+    """The request named a mode in which the player has no run."""
 
 
 def act(caller: Caller, asked: ActionRequest) -> ActionResult:
@@ -77,7 +82,11 @@ def act(caller: Caller, asked: ActionRequest) -> ActionResult:
 def _playable(caller: Caller, sql: Connection, asked: ActionRequest, calendar: Calendar) -> Play:
     """Return the run that the request is for, or refuse unless it is open and where expected."""
     player = keys.authenticate(sql, caller, or_evaluation=True)
-    play = plays.find_own(caller, sql, player, asked.game, asked.run_id or player.run_id)
+    if asked.run_id or asked.mode is None:
+        run = runs.get(sql, asked.run_id or player.run_id)
+    elif (run := attempts.last_seen(sql, player, asked.mode, calendar)) is None:
+        raise NeverOpened
+    play = plays.if_own(caller, player, asked.game, run)
     if play is None:
         cause = phrase("You have no open run.")
         raise plays.no_active_run(

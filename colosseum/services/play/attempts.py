@@ -83,6 +83,13 @@ def current(sql: Connection, player: Player, mode: Mode, calendar: Calendar) -> 
     return None
 
 
+def last_seen(sql: Connection, player: Player, mode: Mode, calendar: Calendar) -> Run | None:
+    """Return the run of that mode that the player last read, even if its day is over."""
+    if player.kind == EVALUATION:
+        return runs.get(sql, player.run_id)
+    return current(sql, player, mode, calendar) or runs.latest(sql, player.id, mode.name)
+
+
 def status(arena: Arena, play: Play) -> DayStatus | None:
     """Return where the run's player stands, or None for an unranked run."""
     if play.run.day is None:
@@ -124,6 +131,15 @@ def ended_on(arena: Arena, play: Play, day: str) -> list[Run]:
     return [run for run in found if run.status != PLAYING]
 
 
+def open_next(
+    arena: Arena, sql: Connection, player: Player, mode: Mode, calendar: Calendar, puzzle: Puzzle
+) -> Play:
+    """Store the player's next run of today, or refuse if they have none left."""
+    attempt = _next_attempt(sql, player, mode, calendar)
+    columns = {"mode": mode.name, "view": mode.view, "day": calendar.today}
+    return plays.create(arena, sql, player, puzzle, attempt=attempt, **columns)
+
+
 def _open(
     arena: Arena,
     sql: Connection,
@@ -136,9 +152,7 @@ def _open(
     if run := current(sql, player, mode, calendar):
         play = plays.load(arena, player, run)
     else:
-        attempt = _next_attempt(sql, player, mode, calendar)
-        columns = {"mode": mode.name, "view": mode.view, "day": calendar.today}
-        play = plays.create(arena, sql, player, puzzle, attempt=attempt, **columns)
+        play = open_next(arena, sql, player, mode, calendar, puzzle)
     if make_current:
         players.update(sql, player.id, run_id=play.run.id)
     return play

@@ -74,13 +74,12 @@ def state_columns(puzzle: Puzzle, state: Any, elapsed: float) -> Json:
     return {"state": to_json(state).decode(), **puzzle.game.outcome(state, elapsed)._asdict()}
 
 
-def find_own(
-    caller: Caller, sql: Connection, player: Player, game: str, run_id: int | None
-) -> Play | None:
-    """Return that run, if it is the player's and of that game, and the caller's key opens it."""
-    run = runs.get(sql, run_id) if caller.only_run in (None, run_id) else None
-    play = load(caller.arena, player, run) if run and run.player_id == player.id else None
-    return play if play and play.puzzle.game.name == game else None
+def if_own(caller: Caller, player: Player, game: str, run: Run | None) -> Play | None:
+    """Load the run, if it is the player's and of that game, and the caller's key opens it."""
+    if run is None or run.player_id != player.id or caller.only_run not in (None, run.id):
+        return None
+    play = load(caller.arena, player, run)
+    return play if play.puzzle.game.name == game else None
 
 
 def get_own(caller: Caller, game: str, run_id: int) -> Play:
@@ -88,7 +87,7 @@ def get_own(caller: Caller, game: str, run_id: int) -> Play:
     calendar = days.calendar(caller.arena)
     with caller.arena.database.read() as sql:
         player = keys.authenticate(sql, caller, or_evaluation=True)
-        play = find_own(caller, sql, player, game, run_id)
+        play = if_own(caller, player, game, runs.get(sql, run_id))
     if play is None:
         advice = phrase("Leave run_id out to get your open run.")
         raise Refusal("unknown_run", sentences(no_such(game, run_id), advice), 404)
