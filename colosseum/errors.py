@@ -34,6 +34,6 @@ def unless_unavailable() -> Iterator[None]:
 
 
 def quoted(value: object, limit: int = 40) -> str:
-    """A caller's value, shortened and escaped so that a message can repeat it."""
+    """Return a caller's value, shortened and escaped so that a message can repeat it."""
     text = repr(value)
     return text if len(text) <= limit else text[:limit] + "…"

@@ -69,6 +69,11 @@ def digest(key: str) -> bytes:
     return hashlib.sha256(key.encode()).digest()
 
 
+def matches(offered: str | None, expected: str) -> bool:
+    """Say whether a token is the expected one, in a time that gives nothing of it away."""
+    return secrets.compare_digest((offered or "").encode(), expected.encode())
+
+
 def holder(sql: Connection, caller: Caller, or_evaluation: bool = False) -> Player | None:
     """Return whose key the caller has. An evaluation's key counts only where that is asked for."""
     if lent := caller.arena.lent_keys.get(caller.key or ""):

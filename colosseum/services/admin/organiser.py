@@ -60,9 +60,7 @@ def move_end(operator: Operator, name: str, ends_at: float | None) -> Event:
     """Move an event's end; by default to now, which opens its answers."""
     arena = operator.arena
     with arena.database.write() as sql:
-        event, now = events.find(arena, name), arena.clock()
-        if event.settled:
-            raise Refusal("event_ended", f"{event.name} has ended, and its answers are open.")
+        event, now = _unsettled(arena, name), arena.clock()
         if ends_at is not None and ends_at <= max(now, event.starts_at):
             raise Refusal("invalid_time", "The new end must be after now, and after the start.")
         end = ends_at or now
@@ -79,15 +77,10 @@ def move_end(operator: Operator, name: str, ends_at: float | None) -> Event:
 def grant_entry(operator: Operator, name: str, player_name: str) -> None:
     """Give an entrant another entry, or let a player in who has not entered."""
     with operator.arena.database.write() as sql:
-        event, player = (
-            events.find(operator.arena, name),
-            agents.named(sql, player_name, hidden_too=True),
-        )
-        if event.settled:
-            raise Refusal("event_ended", f"{event.name} has ended, and its answers are open.")
-        entrant = stored.entrant(sql, event.id, player_id=player.id) or Entrant(
-            event.id, player.id, None
-        )
+        event = _unsettled(operator.arena, name)
+        player = agents.named(sql, player_name, hidden_too=True)
+        found = stored.entrant(sql, event.id, player_id=player.id)
+        entrant = found or Entrant(event.id, player.id, None)
         stored.put_entrant(sql, entrant._replace(extra_entries=entrant.extra_entries + 1))
         operator.record(sql, "gave an entry to", f"{player.name} (player {player.id})", event.name)
 
@@ -97,9 +90,8 @@ def delete(operator: Operator, name: str) -> None:
     with operator.arena.database.write() as sql:
         event = events.find(operator.arena, name)
         template = evaluations.get(sql, event.template_id)
-        for evaluation in filter(
-            None, (*(each for _, each in stored.entries(sql, event.id)), template)
-        ):
+        taken = [evaluation for _, evaluation in stored.entries(sql, event.id)]
+        for evaluation in filter(None, (*taken, template)):
             players.delete(sql, evaluation.player_id)
         operator.record(sql, "deleted", f"event {event.name}")
 
@@ -116,6 +108,14 @@ def results(arena: Arena, name: str) -> list[Json]:
             | {e.label: _result(e) for e in evaluations.episodes(sql, each.entry.id)}
             for each, row in zip(placed, events.rows(event, placed), strict=True)
         ]
+
+
+def _unsettled(arena: Arena, name: str) -> Event:
+    """Return the event, or refuse once its answers are open."""
+    event = events.find(arena, name)
+    if event.settled:
+        raise Refusal("event_ended", f"{event.name} has ended, and its answers are open.")
+    return event
 
 
 def _require_new(operator: Operator, name: str, written: str) -> None:

@@ -66,7 +66,7 @@ def enter(caller: Caller, name: str, invite: str | None, label: str | None = Non
     tasks = [episode.task for episode in template.episodes]
 
     def start(sql: Connection) -> Evaluation:
-        """Refuses only before its first change, as it shares its commit with others."""
+        """Store the entry. As it shares a commit, it may refuse only before its first change."""
         player = keys.authenticate(sql, caller)
         event = events.find(sql, id=found.id) or found  # Its end may just have been moved.
         _require_open(arena, event)

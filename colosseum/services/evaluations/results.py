@@ -1,6 +1,5 @@
 """An evaluation's results, worked out from its stored runs."""
 
-import hmac
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
@@ -11,10 +10,11 @@ from colosseum.errors import Refusal, quoted
 from colosseum.games.protocol import Json
 from colosseum.games.spec import EvalSpec, Scored
 from colosseum.phrases import phrase
+from colosseum.services.accounts import keys
 from colosseum.services.arena import Arena
 from colosseum.services.evaluations import statistics, suites
 from colosseum.services.evaluations.episodes import Journal, plan_of, points_of
-from colosseum.services.evaluations.plan import Plan
+from colosseum.services.evaluations.plan import PRICES, Plan
 from colosseum.services.evaluations.statistics import Estimate
 from colosseum.services.runs import plays
 from colosseum.services.runs.plays import Play
@@ -216,11 +216,7 @@ class Results:
 
     def cost_of(self, episode: Episode) -> float | None:
         """Return an episode's cost at the user's prices, or else at the provider's known ones."""
-        sent, cached, received = (
-            self.plan.input_price,
-            self.plan.cached_price,
-            self.plan.output_price,
-        )
+        sent, cached, received = (getattr(self.plan, name) for name in PRICES)
         if (sent, cached, received) == (None, None, None):
             return episode.cost
         cost = (episode.input_tokens - episode.cached_tokens) * (sent or 0)
@@ -296,7 +292,7 @@ def problems(arena: Arena) -> Iterator[str]:
 
 
 def has_token(arena: Arena, evaluation: Evaluation, offered: str | None) -> bool:
-    return hmac.compare_digest((offered or "").encode(), token(arena, evaluation).encode())
+    return keys.matches(offered, token(arena, evaluation))
 
 
 def token(arena: Arena, evaluation: Evaluation) -> str:

@@ -37,11 +37,8 @@ def repeated(maps: Sequence[Task], epochs: int) -> list[Task]:
 
 
 def _maps(arena: Arena, plan: Plan) -> list[Task]:
-    title, eval_spec, suite = (
-        plan.spec.title,
-        plan.spec.eval_spec,
-        plan.spec.eval_spec.suites.get(plan.suite),
-    )
+    title, eval_spec = plan.spec.title, plan.spec.eval_spec
+    suite = eval_spec.suites.get(plan.suite)
     if plan.tiers and not (suite and suite.tiers and set(plan.tiers) <= set(eval_spec.tiers)):
         message = phrase(
             "Those tiers do not go with %(game)s's %(suite)s suite.", game=title, suite=plan.suite

@@ -1,6 +1,5 @@
 """Who may see a run, and how much of it."""
 
-import hmac
 from sqlite3 import Connection
 from typing import NamedTuple
 
@@ -75,8 +74,7 @@ def admit(
     player = players.get(sql, run.player_id)
     viewer = keys.holder(sql, caller, or_evaluation=True)
     access = _access(arena, sql, run, player, closed)
-    expected = plays.token(arena, run)
-    invited = hmac.compare_digest((offered_token or "").encode(), expected.encode())
+    invited = keys.matches(offered_token, plays.token(arena, run))
     is_own = viewer and viewer.id in access.owner_ids and caller.only_run in (None, run.id)
     if not (access.public or invited or is_own):
         if offered_token or (caller.key and viewer is None):

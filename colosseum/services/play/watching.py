@@ -1,12 +1,11 @@
 """Watching a run as it is played, under its replay's secrecy. Nothing is kept for a watcher."""
 
-import hmac
 from typing import NamedTuple
 
 from colosseum.errors import Refusal
 from colosseum.phrases import phrase
 from colosseum.services import days
-from colosseum.services.accounts import limits
+from colosseum.services.accounts import keys, limits
 from colosseum.services.arena import Arena, Caller
 from colosseum.services.evaluations import results
 from colosseum.services.evaluations.results import Results
@@ -58,10 +57,12 @@ def _read(
         shown = not admitted.images_only
         written = notes.latest(sql, run.id, seen or 0, MOST_NOTES) if shown else {}
         replay = admitted.replay(caller.arena, written)
-    new = total - (seen if seen is not None else 0 if from_start else total)
+    if seen is None:
+        seen = 0 if from_start else total
+    new = total - seen
     if not 0 < new <= MOST_ACTIONS:
         return News(replay, total, [], is_open)
-    return News(replay, total - new, run.actions.rsplit(",", new)[-new:], is_open)
+    return News(replay, seen, run.actions.rsplit(",", new)[-new:], is_open)
 
 
 def evaluation_token(arena: Arena, evaluation: Evaluation) -> str:
@@ -73,8 +74,7 @@ def find_evaluation(caller: Caller, evaluation_id: int, token: str | None) -> Re
     """Return the evaluation that the token watches, or refuse."""
     with caller.arena.database.read() as sql:
         found = evaluations.get(sql, evaluation_id)
-    offered = (token or "").encode()
-    if found and hmac.compare_digest(offered, evaluation_token(caller.arena, found).encode()):
+    if found and keys.matches(token, evaluation_token(caller.arena, found)):
         return results.of(caller.arena, found)
     if token:
         limits.spend(caller, limits.WRONG_KEYS)

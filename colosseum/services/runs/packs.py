@@ -2,7 +2,6 @@
 
 import json
 import tempfile
-import time
 import zlib
 from collections.abc import Iterable, Sequence
 from contextlib import AbstractContextManager
@@ -21,7 +20,6 @@ from colosseum.store.packs import PackLevel
 from colosseum.text import one_line, slug
 
 BATCH = 500  # Levels to a transaction, which keeps the write lock brief.
-_PAUSE = 0.015  # Seconds between transactions: longer than a waiting writer sleeps.
 
 
 class NewLevel(NamedTuple):
@@ -72,7 +70,7 @@ def remove(arena: Arena, written: str) -> None:
 
 
 def _turn(arena: Arena) -> AbstractContextManager[None]:
-    """One command changes packs at a time, so any other's hidden pack is a leftover."""
+    """Wait until no other command is changing packs. Any hidden pack is then a leftover."""
     return Folder(arena.settings.data).turn("packs")
 
 
@@ -95,7 +93,7 @@ def _store(arena: Arena, name: str, game: Game[Any, Any], records: IO[str]) -> N
             for level in batch:
                 _store_level(sql, name, game, NewLevel(*level))
             packs.hide(sql, name)
-        time.sleep(_PAUSE)
+        arena.database.give_way()
     with arena.database.write() as sql:
         packs.reveal(sql, name)
 
@@ -108,7 +106,7 @@ def _sweep(arena: Arena) -> None:
         for _ in range(0, rows, BATCH):
             with arena.database.write() as sql:
                 packs.remove_last(sql, name, BATCH)
-            time.sleep(_PAUSE)
+            arena.database.give_way()
 
 
 def levels(sql: Connection, written: str, after: int = 0, limit: int = -1) -> list[PackLevel]:
