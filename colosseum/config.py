@@ -25,7 +25,7 @@ _lower = BeforeValidator(lambda value: value.lower() if isinstance(value, str) e
 
 
 def _zone(value: object) -> object:
-    """A zone's name in any letter case."""
+    """Return a zone's own name, given it in any letter case."""
     if not isinstance(value, str):
         return value
     if name := {name.lower(): name for name in available_timezones()}.get(value.lower()):

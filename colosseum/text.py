@@ -14,7 +14,7 @@ _CONTROLS = re.compile(
 
 
 def printable(text: str) -> str:
-    """Without the characters that would steer a terminal, break a feed or reverse a line."""
+    """Remove the characters that would steer a terminal, break a feed or reverse a line."""
     return _CONTROLS.sub("", text)
 
 
@@ -54,7 +54,7 @@ def decode_pieces(pieces: Iterable[bytes], encoding: str) -> Iterator[str]:
 
 
 def as_csv(columns: Sequence[str], rows: Iterable[Mapping[str, object]]) -> bytes:
-    """With a byte-order mark, without which Excel misreads Chinese names."""
+    """Return CSV with a byte-order mark, without which Excel misreads Chinese names."""
     out = io.StringIO()
     writer = csv.writer(out)
     writer.writerow(columns)

@@ -38,7 +38,7 @@ def gif(scenes: Iterable[Scene], paint: Callable[[Scene], Image.Image], frame_ms
 
 
 def _timed(scenes: Iterable[Scene], frame_ms: int) -> Iterator[tuple[Scene, int]]:
-    """Each scene with its duration. One that repeats is shown once, for longer."""
+    """Yield each scene with its duration. One that repeats is shown once, for longer."""
     upcoming = iter(scenes)
     current, repeats = next(upcoming), 0
     for scene in upcoming:

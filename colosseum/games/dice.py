@@ -19,7 +19,7 @@ class Dice:
         return low + (high - low) * self.random()
 
     def between(self, low: int, high: int) -> int:
-        """A whole number from `low` to `high`, both included."""
+        """Return a whole number from `low` to `high`, both included."""
         return low + int((high - low + 1) * self.random())
 
     def choice(self, options: Sequence[T]) -> T:

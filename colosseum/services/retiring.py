@@ -35,7 +35,7 @@ def retire_spoiled(sql: Connection, today: str) -> None:
 
 
 def _retire_after(sql: Connection, day: str) -> None:
-    """Runs of the retired maps keep their replays, and leave the boards."""
+    """Retire the maps of the days after `day`. Their runs keep replays, and leave the boards."""
     player_ids: set[int] = set()
     for mode in MODES:
         open_runs.end(sql, mode, day, ":", *batches.EVERYONE)  # A colon sorts after every date.

@@ -14,7 +14,7 @@ _FORM = phrase('Write angle:power pairs, such as "45:70,50:72", or "none" before
 
 
 def parse_number(name: str, written: Any) -> float:
-    """An angle or a power, rounded to one decimal."""
+    """Return an angle or a power, rounded to one decimal."""
     try:
         number = float(str(written).strip().removesuffix("°"))
     except ValueError:

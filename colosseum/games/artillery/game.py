@@ -112,7 +112,7 @@ class Artillery(Game[list[Field], State]):
 def by_map(
     fields: list[Field], physics: Physics, actions: list[str]
 ) -> list[tuple[Field, tuple[Shot, ...]]]:
-    """The first map and each other that was fired on, with its shots."""
+    """Return the first map and each other that was fired on, with its shots."""
     state = State(physics)
     played = {0: (fields[0], state.shots)}
     for action in actions:

@@ -26,7 +26,7 @@ KINDS = [Kind(*kind) for kind in product(
 
 
 def generate(seed: str, kind: Kind | None = None) -> Field:
-    """A map that can be hit under every draw of the physics."""
+    """Return a map that can be hit under every draw of the physics."""
     kind = kind or Dice("kind", seed).choice(KINDS)
     fields = (_draw(Dice("field", seed, attempt), kind) for attempt in count())
     return next(filter(_always_reachable, fields))
@@ -38,7 +38,7 @@ def generate_set(seed: str, size: int) -> list[Field]:
 
 
 def _always_reachable(field: Field) -> bool:
-    """With one arc for all extremes, the flight under any other draw lies between theirs."""
+    """Say whether one arc hits at every extreme. Any other draw's flight lies between those."""
     return any(all(hitting_aim(field, physics, arc) for physics in _EXTREMES) for arc in ARCS)
 
 

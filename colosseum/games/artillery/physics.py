@@ -25,7 +25,7 @@ class Field(NamedTuple):
     target: Point
 
     def facing(self, elevation_angle: float) -> float:
-        """The angle that points so far above level, on the target's side."""
+        """Return the angle that points so far above level, on the target's side."""
         return elevation_angle if self.target.x > self.tank.x else 180 - elevation_angle
 
 
@@ -72,14 +72,14 @@ def launch(field: Field, physics: Physics, angle: float, power: float) -> Flight
 
 
 def land(field: Field, flight: Flight) -> tuple[float, str]:
-    """When the flight ends, and whether on the `target`, the `ground` or the map's `edge`."""
+    """Return when the flight ends, and whether on the `target`, the `ground` or the `edge`."""
     ground, edge = _time_to_ground(field.terrain, flight), _time_to_edge(flight)
     hit = _time_to_target(field.target, flight, min(ground, edge))
     return min((hit, "target"), (ground, "ground"), (edge, "edge"))
 
 
 def _time_to_ground(terrain: tuple[float, ...], flight: Flight) -> float:
-    """The shell's height above each stretch's straight line is a quadratic in time."""
+    """Return when the shell lands. Its height above each stretch is a quadratic in time."""
     x, y, vx, vy, ax, ay = flight
     first, left = math.inf, -SPACING
     for low, high in pairwise(terrain):
@@ -105,7 +105,7 @@ def _time_to_edge(flight: Flight) -> float:
 
 
 def _time_to_target(target: Point, flight: Flight, until: float) -> float:
-    """Advances by the time that the gap would take at top speed, so it never steps past."""
+    """Return when the shell hits. It steps by the gap at top speed, so never steps past."""
     x, y, vx, vy, ax, ay = flight
     end_vx, end_vy = vx + ax * until, vy + ay * until
     top_speed = math.sqrt(max(vx * vx + vy * vy, end_vx * end_vx + end_vy * end_vy))

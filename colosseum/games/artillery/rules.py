@@ -56,7 +56,7 @@ def fire(field: Field, physics: Physics, aim: Aim) -> Shot:
 
 
 def bend(field: Field, physics: Physics, shot: Shot) -> Point:
-    """The control point of the quadratic Bézier curve that the shell flew along."""
+    """Return the control point of the quadratic Bézier curve that the shell flew along."""
     flight = launch(field, physics, *shot.aim)
     half = shot.flight_time / 2
     return Point(round(flight.x + flight.vx * half, 1), round(flight.y + flight.vy * half, 1))

@@ -19,7 +19,7 @@ class Frame(NamedTuple):
 
 
 def frames(level: Level, actions: Sequence[str]) -> Iterator[Frame]:
-    """The start, and the board after each action, taken-back steps included."""
+    """Yield the start, and the board after each action, taken-back steps included."""
     trail = [level.start]
     yield Frame(level.start, 0)
     for action in actions:

@@ -72,7 +72,7 @@ class Level:
         return {"u": -self.size, "d": self.size, "l": -1, "r": 1}
 
     def step(self, position: Position, direction: str) -> Position | None:
-        """The position after one step, or None where a wall or a stuck block is in the way.
+        """Return the position after one step, or None where a wall or a stuck block is in the way.
 
         Traps do not stop a step: see `is_trapped`.
         """
@@ -88,7 +88,7 @@ class Level:
         return Position(player, tuple(sorted(beyond if box == player else box for box in boxes)))
 
     def trail(self, moves: str) -> Iterator[Position]:
-        """The start and the position after each of `moves`, in either letter case."""
+        """Yield the start and the position after each of `moves`, in either letter case."""
         position = self.start
         yield position
         for move in moves.lower():

@@ -20,7 +20,7 @@ def random_moves(level: Level, budget: int, dice: Dice) -> str:
 
 
 def greedy_moves(level: Level, budget: int) -> str:
-    """Takes the nearest block that it can to that block's nearest node, and leaves it there."""
+    """Play by taking the nearest movable block to its nearest node, and leaving it there."""
     moves, position = "", level.start
     while len(moves) < budget and (delivery := _nearest_delivery(level, position)):
         moves += delivery[0]
@@ -38,7 +38,7 @@ def _nearest_delivery(level: Level, position: Position) -> tuple[str, Position] 
 
 
 def deliveries(level: Level, position: Position, box: int) -> Iterator[tuple[str, Position]]:
-    """The ways to push one block onto a node while the others stay put, shortest first."""
+    """Yield the ways to push one block onto a node while the others stay put, shortest first."""
     others = [other for other in position.boxes if other != box]
     free = level.floor.difference(level.traps, others)
     live = live_cells(free, level.goals, level.size)
@@ -56,7 +56,7 @@ def deliveries(level: Level, position: Position, box: int) -> Iterator[tuple[str
 
 
 def safe_path(level: Level, position: Position, cell: int) -> str | None:
-    """The shortest walk to `cell` that pushes nothing and avoids traps, or None."""
+    """Return the shortest walk to `cell` that pushes nothing and avoids traps, or None."""
     free = level.floor.difference(level.traps, position.boxes)
     paths = {position.player: ""}
     queue = [position.player]

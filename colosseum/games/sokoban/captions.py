@@ -29,7 +29,7 @@ class _Notes:
         return any(map(_NUMBERED.match, self.bare))
 
     def caption(self) -> str:
-        """The line that numbers the level, else the first; then a name in quotes, if any."""
+        """Return the line that numbers the level, else the first; then a name in quotes, if any."""
         numbered = [line for line in self.bare if _NUMBERED.match(line)]
         label = numbered[-1:] or self.bare[:1]
         names = [line for line in self.bare if line[0] == line[-1] == "'" and line not in label]

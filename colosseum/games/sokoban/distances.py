@@ -36,7 +36,7 @@ class Winnable:
 
     @classmethod
     def from_bytes(cls, level: Level, data: bytes) -> "Winnable":
-        """Raises ValueError if `data` is damaged, or the wrong size for `level`."""
+        """Load it, or raise ValueError if `data` is damaged or the wrong size for `level`."""
         states = States(level)
         try:
             bits = zlib.decompress(data)
@@ -65,7 +65,7 @@ class Table:
         return self._search.depth_of(position)
 
     def solution(self, position: Position) -> str | None:
-        """An optimal solution in LURD letters, with pushes in upper case."""
+        """Return an optimal solution in LURD letters, with pushes in upper case."""
         if self.distance(position) is None:
             return None
         return _spell(self._space.level, _descend(self._search, position, _successors))
@@ -102,7 +102,7 @@ class Table:
         return Winnable(self._space.numbering, np.packbits(reached, bitorder="little").tobytes())
 
     def openings(self, steps: range) -> "Openings":
-        """The positions that take so many steps and have nothing standing on a node."""
+        """Return the positions that take so many steps and have nothing standing on a node."""
         return Openings(self._search, steps)
 
 
@@ -132,7 +132,7 @@ def build_table(level: Level, steps: float = inf) -> Table:
 
 
 def solve(level: Level) -> str | None:
-    """An optimal solution in LURD letters, or None if there is none. Raises TooLarge.
+    """Return an optimal solution in LURD letters, or None if there is none. Raises TooLarge.
 
     Searches from both ends until they meet, which visits a small part of the whole table.
     """
@@ -159,7 +159,7 @@ def _search_from_the_end(space: Space) -> Search:
 
 
 def _descend(search: Search, position: Position, neighbours: _Neighbours) -> list[Position]:
-    """A shortest chain from `position` to one of the search's sources."""
+    """Return a shortest chain from `position` to one of the search's sources."""
     chain = [position]
     for depth in range(search.depth_of(position) or 0, 0, -1):
         chain.append(_step_down(search, chain[-1], depth, neighbours))
@@ -178,7 +178,7 @@ def _successors(level: Level, position: Position) -> Iterator[Position | None]:
 
 
 def _predecessors(level: Level, position: Position) -> Iterator[Position]:
-    """Includes impossible ones, such as a player in a wall, which no search ever reaches."""
+    """Yield the positions a step before, with impossible ones that no search ever reaches."""
     player, boxes = position
     for offset in level.offsets.values():
         yield Position(player - offset, boxes)

@@ -51,7 +51,7 @@ def png(level: Level, position: Position, palette: Palette) -> bytes:
 
 
 def cropped(level: Level, position: Position, palette: Palette) -> Image.Image:
-    """The room and one ring of wall."""
+    """Return the room and one ring of wall."""
     return _paint(_room(level, position), palette)
 
 

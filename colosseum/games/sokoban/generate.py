@@ -26,7 +26,7 @@ _STARTS_PER_ROOM = 12
 
 
 def generate(tier: int, seed: str) -> tuple[Level, Table]:
-    """The map of that tier and seed, the same on every installation, and its table."""
+    """Return the map of that tier and seed, the same on every installation, and its table."""
     dice, spec = Dice("sokoban", tier, seed), TIERS[tier]
     if spec.heats:
         return evolve(dice, spec)
@@ -43,7 +43,7 @@ def generate(tier: int, seed: str) -> tuple[Level, Table]:
 
 
 def _draw_store(dice: Dice, spec: Tier, blocks: int) -> Level:
-    """A room in its solved state, with space to play but few enough positions to prove."""
+    """Return a room in its solved state, with space to play but few enough positions to prove."""
     while True:
         floor = draw_room(dice, spec.floor)
         nodes = floor and draw_nodes(dice, floor, blocks)
@@ -87,18 +87,18 @@ def _routes(room: Level, table: Table) -> Callable[[Position, int], frozenset[in
 
 
 def _has_filler(floor: Set[int], route: Set[int], max_stray: int) -> bool:
-    """Whether some floor is far from the route, or in an unused pocket behind a single cell."""
+    """Say whether some floor is far from the route, or in an unused pocket behind one cell."""
     return max(spread(route, floor).values()) > max_stray or bool(pockets(floor, route))
 
 
 def _yields_to_greed(level: Level, optimal: int) -> bool:
-    """Whether the greedy bot wins when given more steps than any run is."""
+    """Say whether the greedy bot wins when given more steps than any run is."""
     *_, end = level.trail(greedy_moves(level, 2 * optimal))
     return level.is_solved(end)
 
 
 def _order_matters(level: Level, table: Table) -> bool:
-    """Whether some block cannot go first: pushed alone, it reaches no node or ruins the map."""
+    """Say whether some block cannot go first: alone, it reaches no node or ruins the map."""
     table.deepen()
     return any(
         all(table.distance(after) is None for _, after in deliveries(level, level.start, box))
@@ -107,7 +107,7 @@ def _order_matters(level: Level, table: Table) -> bool:
 
 
 def _tempting_walls(floor: Set[int], route: Set[int], limit: int) -> frozenset[int]:
-    """The walls that, if they were floor, would give the best short cuts along the route."""
+    """Return the walls that, if they were floor, would give the best short cuts along the route."""
 
     def appeal(wall: int) -> tuple[int, int, int]:
         ends = neighbours(wall, route)

@@ -53,7 +53,7 @@ class Entry:
 
 
 def read_levels(source: str | LevelText) -> Iterator[Entry]:
-    """Every board, each read when it is asked for. A malformed one does not stop the rest."""
+    """Yield each board as it is asked for. A malformed one does not stop the rest."""
     text = LevelText([source]) if isinstance(source, str) else source
     return _read_slc(text) if text.is_slc else _read_plain(text)
 
@@ -103,7 +103,7 @@ def _rows(text: LevelText, board: range) -> list[str]:
 
 
 def _footer(text: LevelText) -> list[str]:
-    """The lines after the last board, which is sought from the end in overlapping windows."""
+    """Return the lines after the last board, sought from the end in overlapping windows."""
     data = text.data
     for reach in range(len(data), 0, -EXCERPT):
         stop = data.rfind(b"\n", 0, reach) + 1

@@ -58,11 +58,11 @@ class LevelText:
         return self.data.count(b"\n", start, stop) + self.data.count(b"\r", start, stop)
 
     def line(self, start: int, stop: int) -> str:
-        """One line, or the beginning of a very long one."""
+        """Return one line, or the beginning of a very long one."""
         return _tidy(self._string(start, min(stop, start + EXCERPT)))
 
     def lines(self, start: int, stop: int) -> list[str]:
-        """The lines of a stretch. Of a very long one, those at each end, and a blank between."""
+        """Return a stretch's lines; of a very long one, those at each end with a blank between."""
         if stop - start <= EXCERPT:
             return [_tidy(line) for line in self._string(start, stop).split("\n")[:-1]]
         half = EXCERPT // 2

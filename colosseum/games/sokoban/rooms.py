@@ -32,7 +32,7 @@ class Room:
 
 
 def draw_room(dice: Dice, area: range) -> frozenset[int] | None:
-    """A connected, centred floor without dead ends, or None if this throw made no such room."""
+    """Return a connected, centred floor without dead ends, or None if this try made none."""
     floor = _outline(dice, round(dice.choice(area) * 1.15))  # Walls will take some back.
     _add_walls(dice, floor)
     if len(floor) not in area or not _is_tidy(floor):
@@ -41,7 +41,7 @@ def draw_room(dice: Dice, area: range) -> frozenset[int] | None:
 
 
 def draw_nodes(dice: Dice, floor: Set[int], count: int) -> frozenset[int] | None:
-    """Nodes side by side, in one store or two, as that is what makes blocks obstruct each other."""
+    """Place nodes side by side, in one store or two, so that blocks obstruct each other."""
     # A node needs a run-up: a cell for the block and one behind it for the player.
     spots = [c for c in sorted(floor) if any({c + s, c + 2 * s} <= floor for s in SIDES)]
     second_store = dice.between(1, 2 * count)
@@ -61,7 +61,7 @@ def neighbours(cell: int, cells: Set[int]) -> list[int]:
 
 
 def spread(sources: Iterable[int], floor: Set[int]) -> dict[int, int]:
-    """The walking distance from the nearest source to each cell that can be reached."""
+    """Return the walking distance from the nearest source to each cell that can be reached."""
     distances = dict.fromkeys(sources, 0)
     queue = list(distances)
     for cell in queue:
@@ -126,7 +126,7 @@ def _is_tidy(floor: Set[int]) -> bool:
 
 
 def _is_ragged(cell: int, floor: Set[int]) -> bool:
-    """Whether the cell is a dead end, or meets other floor through a crack between two corners."""
+    """Say whether the cell is a dead end, or meets other floor between two corners."""
     up, down = cell - SIZE in floor, cell + SIZE in floor
     left, right = cell - 1 in floor, cell + 1 in floor
     return (

@@ -60,7 +60,7 @@ def efficiency(state: State) -> float:
 def move(
     level: Level, winnable: Positions, state: State, direction: str
 ) -> tuple[State, str | None]:
-    """The state after one step, and what blocked it if it could not be made."""
+    """Return the state after one step, and what blocked it if it could not be made."""
     before = state.position
     after = level.step(before, direction)
     if after is None:

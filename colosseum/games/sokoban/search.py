@@ -37,7 +37,7 @@ class Space:
         self.strides = np.where(ahead < 0, 0, ahead - np.arange(self.width))
 
     def _invert_lifting(self) -> NDArray[np.int32]:
-        """The first state of the layout made by a remainder and a place, else the spare row's."""
+        """Return the first state of the layout of each remainder and place, or the spare row."""
         states = self.states
         dropped = np.full(_remainder_count(states) * (states.live + 1), states.count, np.int32)
         firsts = np.arange(states.layouts, dtype=np.int32) * self.width
@@ -46,7 +46,7 @@ class Space:
         return dropped
 
     def places(self, distance: int) -> Numbers:
-        """For each direction and place, the place that far ahead, or -1 if it is not safe."""
+        """Return, for each direction and place, the place that far ahead, or -1 if unsafe."""
         cells = np.array(self.states.cells, np.intp)
         place_of = np.full(self.level.size**2, -1)
         place_of[cells] = np.arange(self.width)
@@ -97,7 +97,7 @@ class Search:
         self._settle(np.concatenate((walks, self._unseen(shifts))))
 
     def _shift(self, blocks: Numbers, slots: NDArray[np.int16], directions: Numbers) -> Numbers:
-        """The states after moving blocks, each given as the state of a player on top of it."""
+        """Return the states after moving blocks, each given as the state of a player on it."""
         space = self.space
         layouts = blocks // space.width
         moves = blocks + (directions - layouts) * space.width
@@ -135,7 +135,7 @@ def _remainder_count(states: States) -> int:
 
 
 def _layouts(states: States) -> NDArray[np.int16]:
-    """Every layout's places, one layout a column, in the order of their numbers."""
+    """Return every layout's places, one layout a column, in the order of their numbers."""
     members = np.empty((0, 1), np.int16)
     for slot in range(states.blocks):
         # The choices below a highest place are the first so many of the shorter choices.
@@ -147,7 +147,7 @@ def _layouts(states: States) -> NDArray[np.int16]:
 
 
 def _remainders(states: States, members: NDArray[np.int16]) -> NDArray[np.int32]:
-    """For each slot and layout, the number of the layout that is left without that block."""
+    """Return, for each slot and layout, the number of the layout without that block."""
 
     def weights(slot: int, rank: int) -> NDArray[np.int32]:
         by_place = [0] * slot + [comb(place, rank) for place in states.span(slot)]
@@ -172,7 +172,7 @@ def _blank_marks(space: Space) -> NDArray[np.int16]:
 
 
 def _landings(space: Space, backward: bool) -> tuple[Numbers, Numbers]:
-    """Where block and player end up, by the direction in which the player faces, and the block."""
+    """Return where block and player end up, by the player's direction and the block."""
     block, player = map(space.places, (-1, -2) if backward else (1, 0))
     possible = (block >= 0) & (block < space.states.live) & (player >= 0)
     return np.where(possible, block, space.states.live), np.where(possible, player, 0)

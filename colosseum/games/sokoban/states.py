@@ -9,7 +9,7 @@ from colosseum.games.sokoban.board import Level, Position
 
 
 def live_cells(safe: Set[int], goals: Iterable[int], size: int) -> set[int]:
-    """The cells from which a lone block can be pushed to a node, found by pulling it away."""
+    """Return the cells from which a lone block can be pushed to a node."""
     queue = [goal for goal in goals if goal in safe]
     live = set(queue)
     for cell in queue:
@@ -40,7 +40,7 @@ class States:
         self.count = self.layouts * len(self.cells)
 
     def span(self, slot: int) -> range:
-        """The places that a layout's block in that slot can have, leaving room for the others."""
+        """Return the places that the block in that slot can have, leaving room for the others."""
         return range(slot, self.live - self.blocks + slot + 1)
 
 

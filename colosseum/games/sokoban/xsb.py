@@ -43,7 +43,7 @@ def resembles_board(texts: Sequence[str]) -> bool:
 
 
 def parse_board(texts: Sequence[str], first_line: int) -> Level:
-    """Raises BadBoard with the line and the cause."""
+    """Return the board in those lines, or raise BadBoard with the line and the cause."""
     board = _Board(texts, first_line)
     players, boxes, goals = board.find("@+"), board.find("$*"), board.find(".+*")
     if not players:
@@ -125,7 +125,7 @@ class _Board:
         return exterior
 
     def cell(self, spot: Spot) -> int:
-        """The spot's cell once the board is centred in a square."""
+        """Return the spot's cell once the board is centred in a square."""
         top, left = (self.size - self._height) // 2, (self.size - self._width) // 2
         return (spot[0] + top) * self.size + spot[1] + left
 

@@ -29,14 +29,13 @@ def open_map(caller: Caller, player: Player, mode: Mode, number: int | None) -> 
         assert evaluation is not None
         entry, current = entries.get(sql, evaluation.id), runs.get(sql, player.run_id)
     _require_mode(episodes.plan_of(evaluation), mode)
-    is_over = entry and (
-        entry.finished_at or referee.time_is_up(arena, entry, days.calendar(arena))
-    )
+    calendar = days.calendar(arena)
+    is_over = entry and (entry.finished_at or referee.time_is_up(arena, entry, calendar))
     if current and current.status == PLAYING and not (is_over or (number and not caller.only_run)):
         return plays.load(arena, player, current)
     if entry is None:  # A lent key, whose one map is over.
         raise Refusal("no_attempts_left", "Your map is over, and this key opens no other.", 402)
-    if is_over and not (entry.finished_at or days.calendar(arena).watch.believed):
+    if is_over and not (entry.finished_at or calendar.watch.believed):
         raise Refusal("event_not_open", phrase("By the arena's clock, the event has ended."), 403)
     if is_over:
         raise _over(caller, referee.finish(arena, evaluation.id))
