@@ -2,14 +2,14 @@
 
 from sqlite3 import Connection
 
-from sqlalchemy import bindparam, delete, select, update
+from sqlalchemy import bindparam, delete, update
 
-from colosseum.store.models import Puzzle, Run
+from colosseum.store.models import Run
 from colosseum.store.query import Query, unindexed
+from colosseum.store.runs import ON_DAYS
 
-_ON_DAYS = select(Puzzle.id).where(Puzzle.key > bindparam("after"), Puzzle.key <= bindparam("last"))
 _STILL_OPEN = (
-    Run.puzzle_id.in_(_ON_DAYS),
+    ON_DAYS,
     Run.player_id.between(bindparam("first_id"), bindparam("last_id")),
     unindexed(Run.mode) == bindparam("mode"),  # Use the puzzle's index, not the player's.
     Run.status == "playing",

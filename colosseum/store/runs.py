@@ -1,4 +1,4 @@
-"""Runs, with their notes and cached analyses."""
+"""Runs and their cached analyses."""
 
 from collections.abc import Iterator, Sequence
 from functools import cache
@@ -10,7 +10,7 @@ from sqlalchemy import bindparam, func, select
 
 from colosseum.store import rows
 from colosseum.store.base import Json
-from colosseum.store.models import Analysis, Grant, Note, Puzzle
+from colosseum.store.models import Analysis, Grant, Puzzle
 from colosseum.store.models import Run as Run
 from colosseum.store.query import Query, unindexed
 
@@ -126,12 +126,13 @@ def last_move(
     return query.one(sql, player_id=player_id, since_day=since_day, now=now) or 0.0
 
 
-_ON_DAYS = Run.puzzle_id.in_(
+# Between two puzzle keys, such as `daily/2027-01-04`.
+ON_DAYS = Run.puzzle_id.in_(
     select(Puzzle.id).where(Puzzle.key > bindparam("after"), Puzzle.key <= bindparam("last"))
 )
 _UNRANK = Query(
     sa.update(Run)
-    .where(_ON_DAYS, unindexed(Run.mode) == bindparam("old_mode"))
+    .where(ON_DAYS, unindexed(Run.mode) == bindparam("old_mode"))
     .values(mode=bindparam("new_mode"), day=None)
     .returning(Run.player_id)
 )
@@ -141,19 +142,6 @@ def unrank_after(sql: Connection, mode: str, day: str, new_mode: str) -> list[in
     """Give the runs of a mode's later days `new_mode`, and return their players."""
     keys = {"after": f"{mode}/{day}", "last": f"{mode}/:"}  # A colon sorts after every date.
     return _UNRANK.all(sql, **keys, old_mode=mode, new_mode=new_mode)
-
-
-def add_note(sql: Connection, run_id: int, action: int, text: str) -> None:
-    """Store the note that came with a run's action."""
-    rows.insert(sql, Note, run_id=run_id, action=action, text=text)
-
-
-_NOTES = Query(select(Note.action, Note.text).where(Note.run_id == bindparam("run_id")))
-
-
-def notes(sql: Connection, run_id: int) -> dict[int, str]:
-    """Return a run's notes, by the index of their action."""
-    return dict(_NOTES.each(sql, run_id=run_id))
 
 
 def analysis(sql: Connection, run_id: int) -> Json | None:

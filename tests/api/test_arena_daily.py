@@ -55,6 +55,11 @@ def test_rank_goes_by_total_then_mean_miss_and_counts_unfinished_runs(arena):
     assert [(row["name"], row["points"]) for row in rows] == [("Best", 5), ("Tidy", 4), ("Wild", 4)]
 
 
+def test_a_newcomers_first_shell_opens_the_run_that_the_next_goes_to(nova):
+    first, second = fire(nova)["state"], fire(nova)["state"]
+    assert (second["run_id"], second["shots_fired"]) == (first["run_id"], 2)
+
+
 def test_midnight_wastes_no_shell_on_a_map_not_seen(arena, nova):
     idle = arena.register("Idle")
     daily(idle)

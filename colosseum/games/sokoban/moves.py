@@ -12,7 +12,7 @@ _WORDS = re.compile(r"""[^\s,;，、\[\]"']+""")
 
 
 def parse_moves(written: object) -> str:
-    """`"up,up,left"`, `"UUL"` or a list of either, as the letters `udlr`."""
+    """Return `"up,up,left"`, `"UUL"` or a list of either, as the letters `udlr`."""
     parts = written if isinstance(written, list) else [written]
     if not all(isinstance(part, str) for part in parts):
         raise ValueError(f"{quoted(written)} is not text or a list of directions")

@@ -42,7 +42,7 @@ def step_budget(optimal: int) -> int:
 
 
 def seconds(state: State, elapsed: float) -> int:
-    """At least one a step, so that neither a batch nor a fast keyboard buys time."""
+    """Return the run's seconds: at least one a step, so that a batch buys no time."""
     return max(int(elapsed), state.steps)
 
 

@@ -22,7 +22,7 @@ from colosseum.services.puzzle import Puzzle
 from colosseum.services.ranking import standings
 from colosseum.services.runs import allowance, plays, puzzles
 from colosseum.services.runs.plays import Play
-from colosseum.store import best_solves, runs
+from colosseum.store import best_solves, notes, runs
 
 JITTER = 0.1  # The share of the move interval that is forgiven.
 _THROTTLED = [mode.name for mode in MODES.values() if mode.throttled]
@@ -131,7 +131,7 @@ def _advance(
     columns |= {"actions": actions, "note_bytes": note_bytes}
     after = runs.update(sql, before, started_at=started_at, moved_at=now, **columns)
     if note:
-        runs.add_note(sql, before.id, len(before.action_list), note)
+        notes.add(sql, before.id, len(before.action_list), note)
     if before.mode == PRACTICE:
         allowance.after_move(sql, before, after)
     play = Play(play.player, after, play.puzzle, state)

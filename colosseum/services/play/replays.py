@@ -10,7 +10,7 @@ from colosseum.services.accounts import keys, limits
 from colosseum.services.arena import Arena, Caller
 from colosseum.services.runs import plays
 from colosseum.services.runs.plays import Play
-from colosseum.store import entries, evaluations, players, runs
+from colosseum.store import entries, evaluations, notes, players, runs
 from colosseum.store.players import Player
 from colosseum.store.runs import Run
 
@@ -60,7 +60,7 @@ def find(caller: Caller, run_id: int, offered_token: str | None) -> Replay:
     closed = days.calendar(caller.arena).closed
     with caller.arena.database.read() as sql:
         admitted = admit(caller, sql, run_id, offered_token, closed)
-        return admitted.replay(caller.arena, runs.notes(sql, run_id))
+        return admitted.replay(caller.arena, notes.of_run(sql, run_id))
 
 
 def admit(
