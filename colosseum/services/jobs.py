@@ -11,11 +11,11 @@ from concurrent.futures import Future, ProcessPoolExecutor, ThreadPoolExecutor
 from concurrent.futures.process import BrokenProcessPool
 from contextlib import contextmanager
 from pathlib import Path
-from queue import SimpleQueue
 from typing import Any, TypeVar
 
 from colosseum.errors import Refusal, try_later
 from colosseum.phrases import phrase
+from colosseum.services.places import Places
 from colosseum.store import locks
 
 T = TypeVar("T")
@@ -86,9 +86,7 @@ class BackgroundJobs(Jobs):
         self._lock = threading.Lock()
         self._waiting_threads: set[int] = set()
         self._working_threads: set[int] = set()
-        self._places: SimpleQueue[None] = SimpleQueue()  # A semaphore, at a tenth of the cost.
-        for _ in range(MOST_WORKING):
-            self._places.put(None)
+        self._places = Places(MOST_WORKING)
         self._pools: dict[int, ProcessPoolExecutor] = {}
         self._slow: dict[str, Future[Any]] = {}
         self._slow_threads = ThreadPoolExecutor(1)
@@ -108,13 +106,13 @@ class BackgroundJobs(Jobs):
         return result
 
     def request(self, answer: Callable[..., T], *arguments: Any) -> T:
-        self._places.get()
+        self._places.take()
         self._working_threads.add(thread := threading.get_ident())
         try:
             return answer(*arguments)
         finally:
             self._working_threads.remove(thread)
-            self._places.put(None)
+            self._places.give_back()
 
     def slowly(
         self, name: str, work: Callable[[], T], seconds: float, on_start: Callable[[], None]
@@ -162,12 +160,12 @@ class BackgroundJobs(Jobs):
             raise _busy()
         self._waiting_threads.add(thread)
         if was_working := thread in self._working_threads:
-            self._places.put(None)
+            self._places.give_back()
         try:
             yield
         finally:
             if was_working:
-                self._places.get()
+                self._places.take()
             self._waiting_threads.remove(thread)
 
 

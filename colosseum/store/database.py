@@ -1,7 +1,5 @@
 """Transactions on the arena's SQLite file, safe across threads and processes."""
 
-import fcntl
-import os
 import sqlite3
 import threading
 import time
@@ -13,9 +11,9 @@ from typing import Any
 
 from colosseum.errors import Refusal, try_later
 from colosseum.phrases import phrase
+from colosseum.store.write_lock import LONGEST_POLL, WriteLock
 
 PATIENCE = 4.0  # Seconds that a request waits for a lock before it is refused.
-_LONGEST_POLL = 0.01  # Seconds between tries for the write lock.
 _LOCKED = {sqlite3.SQLITE_BUSY, sqlite3.SQLITE_LOCKED, sqlite3.SQLITE_PROTOCOL}
 _UNWRITABLE = {
     sqlite3.SQLITE_FULL,
@@ -57,7 +55,7 @@ class Database:
     def __init__(self, path: Path) -> None:
         self.path = path
         self._readers: list[Connection] = []
-        self._writer: tuple[Connection, int] | None = None
+        self._writer: tuple[Connection, WriteLock] | None = None
         self._thread_lock = threading.Lock()
         self._writing_thread: int | None = None
         self._last_write = 0.0
@@ -105,14 +103,15 @@ class Database:
             if time.monotonic() > self._last_write + PATIENCE:
                 raise _busy_refusal()
         try:
-            sql, lock_file = self._open_writer()
-            _lock(lock_file, max(asked, self._last_write) + PATIENCE)
+            sql, file_lock = self._open_writer()
+            if not file_lock.acquire(max(asked, self._last_write) + PATIENCE):
+                raise _busy_refusal()
             self._writing_thread = threading.get_ident()
             try:
                 yield sql
             finally:
                 self._writing_thread, self._last_write = None, time.monotonic()
-                fcntl.flock(lock_file, fcntl.LOCK_UN)
+                file_lock.release()
         except sqlite3.OperationalError as error:
             raise _as_refusal(error) from error
         finally:
@@ -132,8 +131,8 @@ class Database:
             self.give_way()
 
     def give_way(self) -> None:
-        """Pause between the writes of a long job. Other processes poll, and would never get in."""
-        time.sleep(2 * _LONGEST_POLL)
+        """Pause between the writes of a long job, so that those who wait all get in."""
+        time.sleep(2 * LONGEST_POLL)
 
     def close(self) -> None:
         """Close every connection. Do so before a fork: neither they nor the lock may cross one."""
@@ -141,7 +140,7 @@ class Database:
             self._readers.pop().close()
         if self._writer:
             self._writer[0].close()
-            os.close(self._writer[1])
+            self._writer[1].close()
             self._writer = None
 
     def _take_reader(self) -> Connection:
@@ -151,28 +150,11 @@ class Database:
         except IndexError:
             return connect(self.path)
 
-    def _open_writer(self) -> tuple[Connection, int]:
-        """Return the writing connection and its lock file, opening them at first use."""
+    def _open_writer(self) -> tuple[Connection, WriteLock]:
+        """Return the writing connection and its lock, opening them at first use."""
         if self._writer is None:
-            lock_path = self.path.with_name("write.lock")
-            self._writer = connect(self.path), os.open(lock_path, os.O_CREAT | os.O_RDONLY, 0o644)
+            self._writer = connect(self.path), WriteLock(self.path.parent)
         return self._writer
-
-
-def _lock(lock_file: int, deadline: float) -> None:
-    """Lock the file, or refuse at the deadline.
-
-    flock has no timeout, so this polls: at first about as often as a write can end.
-    """
-    pause = 0.0004
-    while True:
-        try:
-            return fcntl.flock(lock_file, fcntl.LOCK_EX | fcntl.LOCK_NB)
-        except BlockingIOError:
-            if time.monotonic() > deadline:
-                raise _busy_refusal() from None
-        time.sleep(pause)
-        pause = min(pause * 1.1, _LONGEST_POLL)
 
 
 def _busy_refusal() -> Refusal:

@@ -54,5 +54,8 @@ class Server(BaseApplication):  # type: ignore[misc]
         return self._app
 
     def run(self) -> None:
+        templates = self._app.jinja_env
+        for name in templates.list_templates():  # Compiled on first use, they would stall moves.
+            templates.get_template(name)
         gc.freeze()  # Workers then share the loaded modules' memory, and never scan it.
         super().run()
