@@ -12,7 +12,7 @@ from benchmarks import arenas, baselines
 from benchmarks.load import Tally, arena_server, request, run
 from tests.support.server import Server
 
-ROUNDS, MOVES, READS = 3, 1200, 1200
+ROUNDS, MOVES, READS = 5, 1200, 1200
 MODERN = "2026-07-28"
 CONNECTIONS = (8, 1)
 # Each row's baseline, and the most that it may cost beside that.

@@ -90,7 +90,7 @@ def import_pack(file: BinaryIO, name: str | None, encoding: str | None) -> None:
         for finding in map(without_proof, _findings(_text(file, encoding))):
             if level := _new_level(finding):
                 if not counts["imported"]:
-                    say(f"Importing from {_name(finding)} on.", err=True)
+                    say(f"Importing, starting with {_name(finding)}.", err=True)
                 counts.update(imported=1, unproven=level.optimal is None, best=bool(level.best))
                 yield level
             else:

@@ -10,6 +10,7 @@ from gunicorn.app.base import BaseApplication
 
 from colosseum.services.jobs import MOST_WAITING, MOST_WORKING
 from colosseum.web.context import SITE, Site
+from colosseum.web.worker import Worker
 
 _MEMORY = "/dev/shm"
 # Started as needed. One is held by each request that waits for a job, and for five seconds by a
@@ -28,7 +29,7 @@ class Server(BaseApplication):  # type: ignore[misc]
         self._options = {
             "bind": bind,
             "workers": workers,
-            "worker_class": "gthread",
+            "worker_class": Worker,
             "threads": THREADS,
             "worker_connections": 4000,
             "keepalive": 30,
