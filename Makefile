@@ -1,18 +1,25 @@
 PYTHON ?= python3
 BIN = .venv/bin
+# Modules are compiled as they are first used, which is quicker than pip compiling them all.
+unexport PYTHONDONTWRITEBYTECODE
 
-.PHONY: run test stress conformance examples bench translations
+.PHONY: run test lint pytest stress conformance examples bench translations
 
 run: .venv/.run
 	$(BIN)/colosseum serve $(ARGS)
 
-# Many tests wait on a server or a browser, so there are more workers than cores.
+# Side by side, as the checks alone would leave a core idle.
 test: .venv/.dev .tools/axe
+	$(MAKE) --no-print-directory -j2 lint pytest
+
+lint: .venv/.dev
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
 	$(BIN)/lint-imports --no-logo
-	$(BIN)/python -m compileall -q colosseum  # Tests start it hundreds of times.
+
+# Many tests wait on a server or a browser, so there are more workers than cores.
+pytest: .venv/.dev .tools/axe
 	$(BIN)/pytest -n 4 --dist worksteal $(ARGS)
 
 stress: .venv/.dev
@@ -48,7 +55,7 @@ $(BIN)/pip:
 	touch $@
 
 .venv/.dev: pyproject.toml requirements.txt | $(BIN)/pip
-	$(BIN)/pip install -q -e '.[eval,dev]'
+	$(BIN)/pip install -q --no-compile -e '.[eval,dev]'
 	touch $@ .venv/.run
 
 # Without npm, the accessibility tests skip; under CI they fail.

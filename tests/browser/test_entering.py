@@ -7,7 +7,9 @@ from tests.api.test_events import board, create
 from tests.browser.test_sokoban import press, steps
 from tests.pages.test_entering import ENTER, newest_run, solution, sure_aim
 
-on_both = pytest.mark.parametrize("phone", [False, True], ids=["desktop", "phone"])
+on_both = pytest.mark.parametrize(
+    "phone", [pytest.param(False, marks=pytest.mark.stress), True], ids=["desktop", "phone"]
+)
 
 
 @pytest.fixture

@@ -3,7 +3,7 @@ import json
 import pytest
 from playwright.sync_api import expect
 
-from tests.browser.test_every_page import LOOKS, check, check_all
+from tests.browser.test_every_page import LOOKS, check, check_all, in_each_look
 from tests.support.cli import colosseum
 from tests.support.provider import MODELS
 
@@ -28,7 +28,7 @@ def test_reports_online_and_as_one_file(server, visit, bot, look):
     assert len(fetched) == 1
 
 
-@pytest.mark.parametrize("look", LOOKS)
+@in_each_look
 def test_from_models_to_a_verdict_a_failure_and_its_reasoning(
     server, visit, provider, monkeypatch, look
 ):

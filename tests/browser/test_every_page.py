@@ -31,7 +31,13 @@ PAGES = [
 LOOKS = {
     "light desktop": {"color_scheme": "light"},
     "dark phone": {"color_scheme": "dark", "phone": True},
+    "light phone": {"color_scheme": "light", "phone": True},
 }
+# The long walks take one look in every run, and the others in the stress run.
+in_each_look = pytest.mark.parametrize(
+    "look",
+    [pytest.param(look, marks=[pytest.mark.stress] * (look != "light phone")) for look in LOOKS],
+)
 
 
 @pytest.fixture(scope="module")
@@ -74,14 +80,13 @@ def test_an_empty_arena(server, visit):
     check_all(page, server, ["/", "/leaderboard", "/reports", "/practice"])
 
 
-@pytest.mark.parametrize("look", LOOKS)
+@in_each_look
 def test_an_arena_with_days_of_play(demo, visit, look):
     day = demo.sql("SELECT min(day) FROM runs")[0][0]
     query = "SELECT min(id) FROM runs WHERE day = ? GROUP BY mode, status = 'deadlock'"
     replays = [f"/run/{run_id}" for (run_id,) in demo.sql(query, day)]
-    sealed = demo.register("深度" * 11 + look[:2], model="x" * 100).solve(mode="visual")[
-        "replay_url"
-    ]
+    name = "深度" * 11 + str(list(LOOKS).index(look))
+    sealed = demo.register(name, model="x" * 100).solve(mode="visual")["replay_url"]
     more = [
         "/leaderboard?mode=visual",
         "/agent/demo-bot-2",

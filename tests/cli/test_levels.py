@@ -1,11 +1,10 @@
 import json
 import subprocess
-import time
-from types import SimpleNamespace
 
 import pytest
 
 from colosseum.services.runs import packs
+from colosseum.store.database import Database
 from tests.support.cli import colosseum
 from tests.support.memory import peak_mb
 from tests.support.server import BIN, environment
@@ -102,7 +101,7 @@ def test_the_largest_file_starts_in_little_memory(arena, tmp_path, command):
 
 def import_five(arena, monkeypatch, between_batches, status=0):
     monkeypatch.setattr(packs, "BATCH", 2)
-    monkeypatch.setattr(packs, "time", SimpleNamespace(sleep=lambda _: between_batches()))
+    monkeypatch.setattr(Database, "give_way", lambda _: between_batches())
     colosseum(arena.folder, "levels", "import", "-", "--name=five", stdin=TINY * 5, status=status)
 
 
@@ -127,7 +126,7 @@ def test_play_goes_on_during_an_import_and_the_pack_appears_whole(arena, nova, m
     import_five(arena, monkeypatch, play)
     assert seen == ["unknown_pack"] * 3
     assert arena.sql("SELECT number FROM pack_levels") == [(n,) for n in range(1, 6)]
-    monkeypatch.setattr(packs, "time", time)
+    monkeypatch.undo()
     colosseum(arena.folder, "levels", "remove", "five")
     assert arena.sql("SELECT * FROM pack_levels") == []
 

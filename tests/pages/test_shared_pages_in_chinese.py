@@ -12,8 +12,9 @@ from tests.support.evaluations import Taker
 CHINESE, ENGLISH = {"Accept-Language": "zh-CN"}, {"Accept-Language": "en"}
 
 
-def test_only_its_address_chooses_the_feeds_language(arena, nova):
-    nova.solve()
+def test_only_its_address_chooses_the_feeds_language(make_arena):
+    arena = make_arena()  # This file's own runs on the real clock.
+    arena.register("Nova").solve()
     arena.now += DAY
 
     def title(path, headers):

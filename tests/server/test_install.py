@@ -31,7 +31,11 @@ def wheel(scratch):
     return next(scratch.glob("*.whl"))
 
 
-@pytest.mark.parametrize("source", [wheel, lambda _: f"git+{ROOT.as_uri()}"], ids=["wheel", "git"])
+def git_url(scratch):
+    return f"git+{ROOT.as_uri()}"
+
+
+@pytest.mark.parametrize("source", [wheel, pytest.param(git_url, marks=pytest.mark.stress)])
 def test_an_installed_copy_does_the_whole_job(source, tmp_path):
     command = install(source(tmp_path), tmp_path / "venv")
     server = Server(Path("instance"), [command, "serve", "--port", "{port}"], cwd=tmp_path)
