@@ -1,6 +1,6 @@
-"""1,500 agents at a move a second, alone and while others give the arena heavy work.
+"""1,000 and 1,500 agents at a move a second, alone and while others give the arena heavy work.
 
-Each is at a random point of its first run. So wins, which enter a board of 1,500 earlier winners,
+Each is at a random point of its first run. So wins, which enter a board of as many earlier winners,
 and the opening of next runs come as steadily as they would all day.
 """
 
@@ -20,7 +20,7 @@ from benchmarks.doors import rest_move
 from benchmarks.load import Connection, Tally, arena_server, cpu_seconds, megabytes, request, run
 from tests.support.server import Server
 
-AGENTS, SECONDS, JOINING = 1500, 25, 5  # They join over the first seconds, and all moves count.
+SECONDS, JOINING = 25, 5  # They join over the first seconds, and all moves count.
 
 
 def fsync_ms(folder: Path) -> float:
@@ -65,13 +65,14 @@ async def watch_memory(server: Server, until: float) -> float:
     return peak
 
 
-def one_run(folder: Path, with_heavy_work: bool) -> None:
-    field = arenas.with_players(folder, 5, 2 * AGENTS)
+def one_run(folder: Path, agents: int, with_heavy_work: bool) -> None:
+    field = arenas.with_players(folder, 5, 2 * agents)
     with arena_server(folder, move_interval=1, proxy_hops=1) as server:
-        host = server.register("host")
-        gif = f"/run/{host.solve()['run_id']}/replay.gif?api_key={host.key}"
+        # By its token: with its player's key, that player's limit would refuse most of them.
+        replay = server.register("host").solve()["replay_url"].removeprefix(server.url)
+        gif = replay.replace("?", "/replay.gif?")
         keys = [key for _, key in field.agents]
-        made = {key: random.randrange(len(field.solution)) for key in keys[:AGENTS]}
+        made = {key: random.randrange(len(field.solution)) for key in keys[:agents]}
         before = dict.fromkeys(keys, len(field.solution)) | made
         batches = [{"api_key": key, "moves": field.solution[:n]} for key, n in before.items() if n]
         assert run(server, [[request("/api/move", batch)] for batch in batches]).errors == 0
@@ -95,16 +96,17 @@ def one_run(folder: Path, with_heavy_work: bool) -> None:
         cpu = cpu_seconds(server) - cpu
         wins = server.board()["agents"]["total"] - ranked
     print(
-        f"{'With heavy work' if heavy else 'Alone'}: {len(moves.latencies)} requests,"
-        f" {wins} wins ranked,"
+        f"{agents} agents, {'with heavy work' if heavy else 'alone'}:"
+        f" {len(moves.latencies)} requests, {wins} wins ranked,"
         f" p50 {moves.ms(50):.1f} ms, p99 {moves.ms(99):.1f} ms, {moves.errors} errors,"
         f" {cpu:.0f} s of CPU, peak {peak:.0f} MB"
-        + (f"; {len(others.latencies)} heavy jobs, {others.errors} errors" if heavy else ""),
+        + (f"; {len(others.latencies)} heavy jobs: {dict(others.statuses)}" if heavy else ""),
         flush=True,
     )
 
 
 def measure(scratch: Path) -> None:
     print(f"fsync: {fsync_ms(scratch):.2f} ms")
-    one_run(scratch / "alone", with_heavy_work=False)
-    one_run(scratch / "busy", with_heavy_work=True)
+    for agents in (1000, 1500):
+        one_run(scratch / f"alone-{agents}", agents, with_heavy_work=False)
+        one_run(scratch / f"busy-{agents}", agents, with_heavy_work=True)
