@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from contextlib import contextmanager
+from gettext import NullTranslations
 from typing import Any
 from urllib.parse import quote, urlencode
 
@@ -16,6 +17,7 @@ _COOKIE, _COOKIE_SECONDS = "lang", 400 * 86400
 _OF_PAGE = "X-Page-Language"  # Sent by scripts, so that a page stays in one language.
 _ALWAYS_ENGLISH = "meta"  # The blueprint of what is written for machines.
 _DEEPEST = 8  # No page has more parts to its path.
+_catalogs: dict[str, NullTranslations] = {}
 
 
 def install(app: Flask) -> None:
@@ -79,9 +81,17 @@ def _nearest_page(path: str) -> str:
 
 def current() -> str:
     """Return the reader's language, which outside a request is English."""
-    return str(get_locale() or "en")
+    locale = get_locale()
+    return locale.language if locale else "en"
+
+
+def catalog() -> NullTranslations:
+    """Return the reader's catalog, which Flask-Babel would take far longer to find again."""
+    if (tag := current()) not in _catalogs:
+        _catalogs[tag] = get_translations()
+    return _catalogs[tag]
 
 
 def say(value: Any) -> Any:
     """Return a phrase in the reader's language, and anything else, such as a user's text, as is."""
-    return value.translated(get_translations()) if isinstance(value, Phrase) else value
+    return value.translated(catalog()) if isinstance(value, Phrase) else value
