@@ -1,3 +1,4 @@
+import gc
 import os
 import subprocess
 import sys
@@ -13,7 +14,7 @@ from colosseum.games.dice import Dice
 from colosseum.games.sokoban.board import Level
 from colosseum.games.sokoban.bots import greedy_moves, random_moves, safe_path
 from colosseum.games.sokoban.breeding import first_room
-from colosseum.games.sokoban.distances import build_table, solve
+from colosseum.games.sokoban.distances import Table, build_table, solve
 from colosseum.games.sokoban.evolve import evolve
 from colosseum.games.sokoban.generate import generate
 from colosseum.games.sokoban.rooms import Room
@@ -64,6 +65,19 @@ def budget(solution):
 
 def test_the_ladder_never_changes():
     assert ladder() == GOLDEN.read_text()
+
+
+def test_no_dropped_rooms_table_waits_for_the_garbage_collector():
+    def tables():
+        return sum(isinstance(each, Table) for each in gc.get_objects())
+
+    gc.disable()
+    try:
+        before = tables()
+        generate(5, "0")
+        assert tables() == before
+    finally:
+        gc.enable()
 
 
 def test_a_map_does_not_depend_on_the_process_that_makes_it():

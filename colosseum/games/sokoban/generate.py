@@ -1,6 +1,6 @@
 """Makes proven maps: draw a room, build its table, and pick a start at the wanted distance."""
 
-from collections.abc import Callable, Set
+from collections.abc import Set
 from dataclasses import replace
 from functools import cache
 from itertools import combinations
@@ -54,12 +54,13 @@ def _draw_store(dice: Dice, spec: Tier, blocks: int) -> Level:
 
 def _furnish(dice: Dice, spec: Tier, room: Level, table: Table, steps: range) -> Level | None:
     """Add a start and traps that make the room a good puzzle, if a few tries find them."""
-    openings, route_from = table.openings(steps), _routes(room, table)
+    openings = table.openings(steps)
+    known: dict[Position, frozenset[int]] = {}  # Routes from different starts soon join.
     has_filler = cache(lambda route: _has_filler(room.floor, route, spec.max_stray))
     for _ in range(min(_STARTS_PER_ROOM, len(openings))):
         start = openings[dice.between(0, len(openings) - 1)]
         optimal = table.distance(start) or 0
-        if has_filler(route := route_from(start, optimal)):
+        if has_filler(route := _route(room, table, known, start, optimal)):
             continue
         level = replace(room, start=start)
         if spec.beats_greed and _yields_to_greed(level, optimal):
@@ -73,17 +74,16 @@ def _furnish(dice: Dice, spec: Tier, room: Level, table: Table, steps: range) ->
     return None
 
 
-def _routes(room: Level, table: Table) -> Callable[[Position, int], frozenset[int]]:
-    """Return what gives the nodes and the cells walked from a position of a known distance."""
-    known: dict[Position, frozenset[int]] = {}  # Routes from different starts soon join.
-
-    def route_from(position: Position, steps: int) -> frozenset[int]:
-        if position not in known:
-            rest = route_from(table.onward(position, steps), steps - 1) if steps else room.goals
-            known[position] = rest if position.player in rest else rest | {position.player}
-        return known[position]
-
-    return route_from
+def _route(
+    room: Level, table: Table, known: dict[Position, frozenset[int]], position: Position, steps: int
+) -> frozenset[int]:
+    """Return the nodes, and the cells walked from a position of a known distance."""
+    if position not in known:
+        rest = room.goals
+        if steps:
+            rest = _route(room, table, known, table.onward(position, steps), steps - 1)
+        known[position] = rest if position.player in rest else rest | {position.player}
+    return known[position]
 
 
 def _has_filler(floor: Set[int], route: Set[int], max_stray: int) -> bool:
