@@ -204,7 +204,8 @@ def main() -> None:
     report_race("Fresh open rooms", [open_room(seed) for seed in range(options.rooms)])
     for tier in (3, 4, 5):
         levels = [generate(tier, f"race-{seed}")[0] for seed in range(options.rooms)]
-        report_race(f"Tier {tier}", levels)
+        walled = [replace(at, floor=at.floor - at.traps, traps=frozenset()) for at in levels]
+        report_race(f"Tier {tier}", walled)  # The A* knows no traps.
     report_gym_sokoban(medians[5], options.rooms)
 
 
