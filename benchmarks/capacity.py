@@ -68,17 +68,20 @@ async def watch_memory(server: Server, until: float) -> float:
 def one_run(folder: Path, agents: int, with_heavy_work: bool) -> None:
     field = arenas.with_players(folder, 5, 2 * agents)
     with arena_server(folder, move_interval=1, proxy_hops=1) as server:
-        # By its token: with its player's key, that player's limit would refuse most of them.
-        replay = server.register("host").solve()["replay_url"].removeprefix(server.url)
-        gif = replay.replace("?", "/replay.gif?")
+        # Of many runs, as the limit on GIFs counts against each run's player.
+        replays = [server.register(f"host-{number}").solve()["replay_url"] for number in range(30)]
+        gifs = [url.removeprefix(server.url).replace("?", "/replay.gif?") for url in replays]
         keys = [key for _, key in field.agents]
         made = {key: random.randrange(len(field.solution)) for key in keys[:agents]}
         before = dict.fromkeys(keys, len(field.solution)) | made
         batches = [{"api_key": key, "moves": field.solution[:n]} for key, n in before.items() if n]
         assert run(server, [[request("/api/move", batch)] for batch in batches]).errors == 0
         ranked = server.board()["agents"]["total"]
-        heavy = [lambda: f"/practice?tier=6&seed={secrets.token_hex(4)}", lambda: gif]
-        heavy = [*heavy, lambda: "/leaderboard.csv"] * 2 * with_heavy_work
+        heavy = [
+            lambda: f"/practice?tier=6&seed={secrets.token_hex(4)}",
+            lambda: random.choice(gifs),
+            lambda: "/leaderboard.csv",
+        ] * (2 * with_heavy_work)
         moves, others = Tally(), Tally()
 
         async def everyone() -> float:
