@@ -2,11 +2,11 @@
 
 import time
 
-import pytest
 from playwright.sync_api import expect
 
 from tests.browser.conftest import PHONE
 from tests.browser.test_entering import ENTER, create, enter
+from tests.support.marks import first_then_stress
 
 
 def test_a_double_tap_or_a_held_key_fires_once(shared_server, visit):
@@ -43,7 +43,7 @@ def test_in_an_event_on_a_slow_link_each_repeat_is_refused(make_server, visit):
     expect(page.locator(".arc")).to_have_count(1)
 
 
-@pytest.mark.parametrize(("width", "height"), [(360, 640), (390, 720), (844, 390)])
+@first_then_stress(("width", "height"), [(360, 640), (390, 720), (844, 390)])
 def test_a_phone_shows_field_controls_miss_and_error_together(
     shared_server, chromium, width, height
 ):

@@ -6,10 +6,9 @@ from playwright.sync_api import expect
 from tests.api.test_events import board, create
 from tests.browser.test_sokoban import press, steps
 from tests.pages.test_entering import ENTER, newest_run, solution, sure_aim
+from tests.support.marks import first_then_stress
 
-on_both = pytest.mark.parametrize(
-    "phone", [pytest.param(False, marks=pytest.mark.stress), True], ids=["desktop", "phone"]
-)
+on_both = first_then_stress("phone", [True, False], ids=["phone", "desktop"])
 
 
 @pytest.fixture

@@ -1,16 +1,14 @@
 import json
 
-import pytest
 from playwright.sync_api import expect
 
 from tests.browser.test_every_page import LOOKS, check, check_all, in_each_look
 from tests.support.cli import colosseum
+from tests.support.marks import first_then_stress
 from tests.support.provider import MODELS
 
 
-@pytest.mark.parametrize(
-    ("bot", "look"), [("greedy", "light desktop"), ("bracketing", "dark phone")]
-)
+@first_then_stress(("bot", "look"), [("greedy", "light desktop"), ("bracketing", "dark phone")])
 def test_reports_online_and_as_one_file(server, visit, bot, look):
     result = json.loads(colosseum(server.folder, "eval", "--bot", bot, "--json").stdout)
     page = visit(f"{server.url}/models", **LOOKS[look])

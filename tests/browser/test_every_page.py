@@ -8,6 +8,7 @@ import pytest
 
 from tests.support.cli import colosseum
 from tests.support.client import ROOT, need, solution
+from tests.support.marks import first_then_stress
 from tests.support.server import Server
 
 PAGES = [
@@ -33,11 +34,7 @@ LOOKS = {
     "dark phone": {"color_scheme": "dark", "phone": True},
     "light phone": {"color_scheme": "light", "phone": True},
 }
-# The long walks take one look in every run, and the others in the stress run.
-in_each_look = pytest.mark.parametrize(
-    "look",
-    [pytest.param(look, marks=[pytest.mark.stress] * (look != "light phone")) for look in LOOKS],
-)
+in_each_look = first_then_stress("look", reversed(LOOKS))
 
 
 @pytest.fixture(scope="module")

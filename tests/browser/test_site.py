@@ -5,6 +5,7 @@ from playwright.sync_api import expect
 
 from tests.browser.conftest import PHONE
 from tests.support.client import DAY, NOON
+from tests.support.marks import first_then_stress
 
 PHONES = [(360, 640), (390, 720), (844, 390)]
 MIDNIGHT = NOON + DAY / 2
@@ -16,7 +17,7 @@ def in_view(locator):
     return locator.count()
 
 
-@pytest.mark.parametrize("gap", [100, 350, 600])
+@first_then_stress("gap", [350, 100, 600])
 def test_a_double_tap_on_save_over_a_slow_link_keeps_the_name(shared_server, visit, gap):
     page = visit(shared_server.url + "/me", phone=True)
     page.fill("[name=name]", f"Tapper {gap}")
@@ -99,7 +100,7 @@ def test_a_refused_request_shows_why_and_leaves_the_page(badge_page):
     expect(badge_page.locator("#preview")).to_be_visible()
 
 
-@pytest.mark.parametrize(("width", "height"), PHONES)
+@first_then_stress(("width", "height"), PHONES)
 def test_a_phone_shows_the_whole_menu_and_board(shared_server, visit, width, height):
     shared_server.register(f"Phone {width}").solve()
     size = {"width": width, "height": height}

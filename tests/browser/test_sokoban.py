@@ -3,6 +3,7 @@ from playwright.sync_api import expect
 
 from colosseum.games.sokoban.bots import safe_path
 from tests.support.client import dead_end, level_of, solution, there_and_back
+from tests.support.marks import first_then_stress
 
 ARROWS = {"u": "ArrowUp", "d": "ArrowDown", "l": "ArrowLeft", "r": "ArrowRight"}
 WASD = dict(zip("udlr", "wsad", strict=True))
@@ -97,7 +98,7 @@ def test_quick_taps_walk_to_the_cell_that_was_tapped_twice(shared_server, start,
     steps(page, walks[far])
 
 
-@pytest.mark.parametrize("delay", [0, 150])
+@first_then_stress("delay", [150, 0])
 def test_forty_quick_keys_all_land_in_order(server, visit, delay):
     layout = server.layout(
         server.register("Nova").state(mode="practice", tier=5, seed="q")["run_id"]

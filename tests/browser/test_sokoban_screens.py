@@ -1,9 +1,9 @@
-import pytest
 from playwright.sync_api import expect
 
 from tests.browser.test_sokoban import press, steps
 from tests.support.cli import colosseum
 from tests.support.client import dead_end, level_of, moment, solution, there_and_back
+from tests.support.marks import first_then_stress
 
 PHONES = [(360, 640), (390, 720), (844, 390)]
 
@@ -17,7 +17,7 @@ def in_view(page, *selectors):
         expect(page.locator(selector)).to_be_in_viewport(ratio=0.99)
 
 
-@pytest.mark.parametrize("size", PHONES, ids=str)
+@first_then_stress("size", PHONES, ids=str)
 def test_a_phone_shows_all_at_once_and_no_button_takes_an_arrows_place(shared_server, visit, size):
     state = shared_server.register(f"Thumb {size[0]}").state(mode="practice", tier=3, seed="d")
     path = "/practice?tier=3&seed=d"  # A tall map, and the result with the most buttons.

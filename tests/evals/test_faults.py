@@ -10,6 +10,7 @@ import pytest
 from colosseum.services.evaluations.episodes import Journal
 from tests.support.cli import colosseum
 from tests.support.endpoints import as_chat, chat, chat_stream, error, step
+from tests.support.marks import first_then_stress
 from tests.support.provider import call, play_well, say
 from tests.support.server import BIN, environment, wait_for
 
@@ -203,7 +204,7 @@ def test_a_cap_can_be_chosen_on_resume_and_the_cut_reply_is_paid_for(ask, endpoi
     assert result["output_tokens"] == 2048 + 20 * (len(endpoint.seen) - 1)
 
 
-@pytest.mark.parametrize("stop", [signal.SIGINT, signal.SIGKILL])
+@first_then_stress("stop", [signal.SIGKILL, signal.SIGINT])
 def test_resume_goes_on_inside_the_run(folder, endpoint, evaluate, stop):
     def answer(request):
         if len(endpoint.seen) == 12:

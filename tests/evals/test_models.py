@@ -4,6 +4,7 @@ import subprocess
 import pytest
 
 from tests.support.cli import colosseum
+from tests.support.marks import first_then_stress
 from tests.support.provider import KEY
 from tests.support.server import BIN, environment, free_port, wait_for
 
@@ -108,7 +109,7 @@ def test_the_key_is_never_stored_or_printed(evaluate, folder, provider):
     assert "&lt;script&gt;alert" in report and "<script>alert" not in report
 
 
-@pytest.mark.parametrize("stop", [signal.SIGINT, signal.SIGKILL])
+@first_then_stress("stop", [signal.SIGINT, signal.SIGKILL])
 def test_an_interruption_loses_no_finished_map(arena, evaluate, provider, stop):
     def stall(number, request):
         if number == 4:

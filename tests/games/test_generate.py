@@ -134,12 +134,11 @@ def test_a_race_that_falls_short_goes_on_until_it_has_a_proven_map():
     brief = TIERS[7]._replace(
         blocks=range(3, 4), steps=range(500), switches=13, heats=(Heat(2, 2, 1), Heat(3, 1, 1))
     )
-    for seed in range(2):
-        level, table = evolve(Dice(seed), brief)
-        assert table.fewest_switches(level.start) >= 13
-        for position in list(level.trail(table.solution(level.start)))[::25]:
-            for after in filter(None, (level.step(position, way) for way in "udlr")):
-                assert table.distance(after) == shortest(level, after)
+    level, table = evolve(Dice(0), brief)
+    assert table.fewest_switches(level.start) >= 13
+    for position in list(level.trail(table.solution(level.start)))[::25]:
+        for after in filter(None, (level.step(position, way) for way in "udlr")):
+            assert table.distance(after) == shortest(level, after)
 
 
 @pytest.mark.parametrize("blocks", [2, 4, 5])

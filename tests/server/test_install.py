@@ -10,6 +10,7 @@ from pathlib import Path
 import pytest
 
 from tests.support.client import ROOT
+from tests.support.marks import first_then_stress
 from tests.support.server import BIN, Server, wait_for
 
 PIP = [sys.executable, "-m", "pip", "-q"]
@@ -35,7 +36,7 @@ def git_url(scratch):
     return f"git+{ROOT.as_uri()}"
 
 
-@pytest.mark.parametrize("source", [wheel, pytest.param(git_url, marks=pytest.mark.stress)])
+@first_then_stress("source", [wheel, git_url])
 def test_an_installed_copy_does_the_whole_job(source, tmp_path):
     command = install(source(tmp_path), tmp_path / "venv")
     server = Server(Path("instance"), [command, "serve", "--port", "{port}"], cwd=tmp_path)

@@ -116,6 +116,7 @@ def test_a_crash_during_a_backup_leaves_a_good_one_and_no_litter_after_the_next(
     assert step > 5 and not list(file.parent.glob(".*"))
 
 
+@pytest.mark.stress
 def test_a_restore_is_all_or_nothing_however_little_room_there_is(folder, file, small_disk):
     old, new, outcomes = contents(folder), contents(file.parent / "other"), set()
     for free in range(0, file.stat().st_size + 65536, 4096):
